@@ -26,6 +26,8 @@ fn painter(settings: &[&str]) -> Painter {
 /// Each row is a position and then a velocity.
 fn frame<const WIDTH: usize>(step: u64, rows: &[[f64; WIDTH]]) -> Frame {
     Frame {
+        radii: Vec::new(),
+        headings: Vec::new(),
         step,
         time: step as f64,
         dimensions: WIDTH / 2,

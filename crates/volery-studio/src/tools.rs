@@ -1,7 +1,7 @@
 //! What the sliders and the pointer's tools do, as edits that a scene file can hold.
 
 use serde_json::{Value, json};
-use volery::scene::{Chase, Edit, Flee, Group, Home, MAX_SCALE, Model, NewAgent, Obstacle, Setting, Startle};
+use volery::scene::{Chase, Edit, Flee, Group, Home, MAX_SCALE, NewAgent, Obstacle, Setting, Startle};
 use volery::{Error, ObstacleId, Result, Scene, World};
 
 use crate::command::{Shape, Tool};
@@ -185,14 +185,14 @@ fn predator(scene: &Scene, position: Vec<f64>) -> Edit {
     for part in &mut velocity {
         *part *= scale;
     }
-    Edit { set, add: Some(NewAgent { group: name, position, velocity }), ..Edit::default() }
+    Edit { set, add: Some(NewAgent { group: name, position, velocity, goal: None }), ..Edit::default() }
 }
 
 /// An empty group that hunts the largest one, under a name that is free.
 fn new_hunters(scene: &Scene) -> (String, Group) {
     let largest = scene.groups.iter().rev().max_by_key(|(_, group)| group.population());
     let (target, quarry) = largest.expect("a scene has a group");
-    let Model::Boids(mut boids) = quarry.model.clone();
+    let mut boids = quarry.model.boids().cloned().unwrap_or_default();
     // Hunters keep apart, and do not flock. The product is rounded, or 1.4 times 3 would show as 4.1999….
     boids.max_speed = boids.max_speed * (10.0 * HUNTER_SPEED) / 10.0;
     boids.separation.radius = 2.0 * quarry.model.reach();

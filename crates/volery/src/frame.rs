@@ -17,6 +17,10 @@ pub struct Frame {
     pub positions: Vec<f64>,
     /// The velocities, one agent after the other.
     pub velocities: Vec<f64>,
+    /// The walkers' radii. A flock has none.
+    pub radii: Vec<f64>,
+    /// The way that each walker faces, also at rest, at length 1. A flock has none.
+    pub headings: Vec<[f64; 2]>,
 }
 
 /// One agent of a [`Frame`].

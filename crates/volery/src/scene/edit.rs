@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Agents, MAX_SCALE, Scene, Setting, validate};
 use crate::{Error, Result};
 
-/// What happens on reaching a step: first the settings, then the new agent, then the fright.
+/// What happens on reaching a step: first the settings, then the new agent, the new goal and the fright.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Edit {
@@ -19,6 +19,9 @@ pub struct Edit {
     /// An agent to add.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub add: Option<NewAgent>,
+    /// A new goal for one walker.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub send: Option<NewGoal>,
     /// A fright that sends agents away from a point at top speed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub startle: Option<Startle>,
@@ -32,9 +35,24 @@ pub struct NewAgent {
     /// Where it appears.
     #[schemars(extend("x-unit" = "length"))]
     pub position: Vec<f64>,
-    /// Its velocity.
+    /// Its velocity. A walker starts at rest, and needs none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(extend("x-unit" = "length/time"))]
     pub velocity: Vec<f64>,
+    /// A walker's own goal, in place of its group's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("x-unit" = "m"))]
+    pub goal: Option<[f64; 2]>,
+}
+
+/// A new goal for one walker.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NewGoal {
+    /// The walker's id. If it has left, nothing happens.
+    pub id: u32,
+    /// Where it is to go.
+    #[schemars(extend("x-unit" = "m"))]
+    pub goal: [f64; 2],
 }
 
 /// A fright.
@@ -61,17 +79,21 @@ impl Edit {
             if after.groups.values().any(|group| matches!(group.agents, Some(Agents::File(_)))) {
                 return Err(Error::new("set", "names a file, which an edit cannot read"));
             }
-            if after.dimensions() != scene.dimensions() {
-                return Err(Error::new("set", "cannot change between 2D and 3D during a run"));
-            }
+            after.may_follow(scene).map_err(|error| Error::new("set", error.message))?;
         }
         let scene = changed.as_ref().unwrap_or(scene);
         let point =
             |key: &str, point: &[f64]| validate::point(point, scene.dimensions()).map_err(|e| e.under(key));
-        if let Some(NewAgent { group, position, velocity }) = &self.add {
+        if let Some(NewAgent { group, position, velocity, goal }) = &self.add {
             validate::group_index(group, scene).map_err(|error| error.under("add.group"))?;
             point("add.position", position)?;
-            point("add.velocity", velocity)?;
+            if !(scene.is_crowd() && velocity.is_empty()) {
+                point("add.velocity", velocity)?;
+            }
+            goal.iter().try_for_each(|goal| validate::goal(goal, scene).map_err(|e| e.under("add.goal")))?;
+        }
+        if let Some(NewGoal { goal, .. }) = &self.send {
+            validate::goal(goal, scene).map_err(|error| error.under("send.goal"))?;
         }
         if let Some(Startle { center, radius }) = &self.startle {
             point("startle.center", center)?;
@@ -121,6 +143,17 @@ impl Scene {
             step = edit.step;
             scene.follow(edit).map_err(|error| error.under(format!("edits.{at}")))?;
             visit(&scene);
+        }
+        Ok(())
+    }
+
+    /// Checks that a world running `before` can change to this scene.
+    pub(crate) fn may_follow(&self, before: &Self) -> Result<()> {
+        if self.dimensions() != before.dimensions() {
+            return Err(Error::new("world.size", "cannot change between 2D and 3D during a run"));
+        }
+        if self.is_crowd() != before.is_crowd() && !before.groups.is_empty() {
+            return Err(Error::new("groups", "cannot change between flocks and walkers during a run"));
         }
         Ok(())
     }

@@ -5,22 +5,23 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Boids, Color, MAX_AGENTS, MAX_SCALE, MAX_WEIGHT};
+use super::{Boids, Color, MAX_AGENTS, MAX_SCALE, MAX_WEIGHT, Walker};
 use crate::{Error, Result};
 
 /// Agents that share a model and its parameters.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-#[schemars(extend("default" = { "model": "boids" }))]
+#[schemars(extend("default" = { "model": "boids" }), transform = super::parameters::declare)]
 pub struct Group {
     /// The rule that moves the group, with its parameters.
     #[serde(flatten)]
     pub model: Model,
-    /// How many agents there are. New ones start at random, clear of obstacles and at top speed.
+    /// How many agents there are. They start at random, clear of obstacles: boids at top speed, walkers at rest.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(max = MAX_AGENTS), extend("default" = Group::DEFAULT_COUNT, "x-unit" = "agents"))]
     pub count: Option<u32>,
-    /// In place of `count`: a CSV file with the columns `x,y[,z],vx,vy[,vz]`, or such rows as lists.
+    /// In place of `count`: a CSV file, or its rows as lists. The columns are `x,y[,z],vx,vy[,vz]`, or for
+    /// walkers `x,y[,goal_x,goal_y[,radius[,speed]]]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agents: Option<Agents>,
     /// Other groups whose agents count as neighbours too.
@@ -64,7 +65,10 @@ impl Group {
         match &self.agents {
             Some(Agents::Rows(rows)) => rows.iter().len(),
             Some(Agents::File(_)) => 0,
-            None => self.count.unwrap_or(Self::DEFAULT_COUNT) as usize,
+            None => {
+                let has_source = self.model.walker().is_some_and(|walker| walker.source.is_some());
+                self.count.unwrap_or(if has_source { 0 } else { Self::DEFAULT_COUNT }) as usize
+            }
         }
     }
 }
@@ -75,6 +79,8 @@ impl Group {
 pub enum Model {
     /// Reynolds' three rules: separation, alignment and cohesion.
     Boids(Boids),
+    /// People on foot, in metres and seconds.
+    Walker(Box<Walker>),
 }
 
 impl Default for Model {
@@ -89,23 +95,47 @@ impl From<Boids> for Model {
     }
 }
 
+impl From<Walker> for Model {
+    fn from(walker: Walker) -> Self {
+        Self::Walker(walker.into())
+    }
+}
+
 impl Model {
+    /// Its parameters, if it is `boids`.
+    pub fn boids(&self) -> Option<&Boids> {
+        if let Self::Boids(boids) = self { Some(boids) } else { None }
+    }
+
+    /// Its parameters, if it is `walker`.
+    pub fn walker(&self) -> Option<&Walker> {
+        if let Self::Walker(walker) = self { Some(walker) } else { None }
+    }
+
     /// The lowest and the highest speed of an agent.
     pub fn speeds(&self) -> [f64; 2] {
-        let Self::Boids(boids) = self;
-        [boids.min_speed, boids.max_speed]
+        match self {
+            Self::Boids(boids) => [boids.min_speed, boids.max_speed],
+            Self::Walker(walker) => [0.0, walker.speed + walker.speed_spread],
+        }
     }
 
     /// The distance within which another agent is a neighbour.
     pub fn reach(&self) -> f64 {
-        let Self::Boids(boids) = self;
-        boids.separation.radius.max(boids.alignment.radius).max(boids.cohesion.radius)
+        match self {
+            Self::Boids(boids) => {
+                boids.separation.radius.max(boids.alignment.radius).max(boids.cohesion.radius)
+            }
+            Self::Walker(walker) => walker.manner.sight,
+        }
     }
 
     /// The distance that agents try to keep from each other; 0 if they do not.
     pub fn spacing(&self) -> f64 {
-        let Self::Boids(boids) = self;
-        boids.separation.radius
+        match self {
+            Self::Boids(boids) => boids.separation.radius,
+            Self::Walker(walker) => 2.0 * walker.radius,
+        }
     }
 }
 
@@ -119,7 +149,7 @@ pub enum Agents {
     Rows(#[schemars(with = "Vec<Vec<f64>>")] Rows),
 }
 
-/// A table with one row for each agent: its position and then its velocity. It is cheap to clone.
+/// A table with one row for each agent: its position and velocity, or [`Walker::COLUMNS`]. It is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Rows {
     width: usize,

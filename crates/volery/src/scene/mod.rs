@@ -3,29 +3,40 @@
 //! A parameter's meaning, unit, default and range stand on its field. [`Scene::schema`] gathers them,
 //! and validation, [`Scene::set`] and the reference page all work from that schema.
 
+mod area;
 mod boids;
 mod builtin;
 mod conform;
+mod crowd;
 mod edit;
 mod group;
+mod manner;
 mod obstacle;
+mod parameters;
 mod text;
 mod tree;
 pub(crate) mod validate;
 mod view;
+mod walker;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+#[allow(unused_imports)]
+pub(crate) use area::spot;
+pub use area::{Area, Ring};
 pub use boids::{Alignment, Boids, Cohesion, Separation};
 pub use builtin::{BUILTINS, Builtin};
-pub use edit::{Edit, NewAgent, Startle};
+pub use edit::{Edit, NewAgent, NewGoal, Startle};
 pub use group::{Agents, Avoid, Chase, Flee, Group, Home, Model, Rows};
+pub use manner::{Manner, Side};
 pub use obstacle::Obstacle;
+pub use parameters::{PARAMETER_SETS, ReadFile};
 pub use text::TextError;
 pub use tree::Setting;
 pub use view::{Color, ColorBy, View};
+pub use walker::{Formation, Gauges, OnArrival, Source, Walker};
 
 /// The scene format that this version reads and writes.
 pub const FORMAT: u32 = 1;
@@ -59,7 +70,7 @@ pub struct Scene {
     pub description: String,
     /// Picks the start and all noise. The same seed gives the same run.
     pub seed: u64,
-    /// Simulated time per step.
+    /// Simulated time per step. For walkers it is in seconds, and 0.05 if left out.
     #[schemars(range(min = 1e-9, max = 1e6), extend("x-unit" = "time"))]
     pub dt: f64,
     /// How many steps a run takes.
@@ -72,6 +83,9 @@ pub struct Scene {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = MAX_OBSTACLES))]
     pub obstacles: Vec<Obstacle>,
+    /// The places where walkers are counted.
+    #[serde(skip_serializing_if = "Gauges::is_empty")]
+    pub measure: Gauges,
     /// How the scene is drawn. It never changes a run.
     pub view: View,
     /// Changes during the run.
@@ -92,6 +106,7 @@ impl Default for Scene {
             world: Space::default(),
             groups: IndexMap::new(),
             obstacles: Vec::new(),
+            measure: Gauges::default(),
             view: View::default(),
             edits: Vec::new(),
         }
@@ -102,6 +117,11 @@ impl Scene {
     /// 2 or 3: how many numbers the world's size has.
     pub fn dimensions(&self) -> usize {
         self.world.size.len()
+    }
+
+    /// Whether its groups are walkers. A scene has either walkers or flocks.
+    pub fn is_crowd(&self) -> bool {
+        self.groups.values().any(|group| group.model.walker().is_some())
     }
 
     /// What to tell the user if the scene records a run that this version cannot repeat bit for bit.
@@ -132,13 +152,16 @@ pub struct Space {
     #[schemars(length(min = 2, max = 3), inner(range(min = -MAX_SCALE, max = MAX_SCALE)))]
     #[schemars(extend("x-unit" = "length"))]
     pub origin: Option<Vec<f64>>,
-    /// What happens to an agent at the edge.
+    /// What happens to an agent at the edge. For walkers it is `open` if left out.
     pub edges: Edges,
+    /// The floor plan, for walkers: a polygon in well-known text, whose outline and holes are walls.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub walkable: Option<Area>,
 }
 
 impl Default for Space {
     fn default() -> Self {
-        Self { size: vec![1280.0, 720.0], origin: None, edges: Edges::Wrap }
+        Self { size: vec![1280.0, 720.0], origin: None, edges: Edges::Wrap, walkable: None }
     }
 }
 

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
+use serde_json::Value;
 use toml::de::{DeTable, DeValue};
 
-use super::{Scene, validate};
+use super::{ReadFile, Scene, parameters, validate};
 use crate::Error;
 
 /// An error in a scene's text, with its place.
@@ -52,10 +53,19 @@ impl Scene {
     /// # Errors
     /// If the text is not TOML or not a valid scene.
     pub fn from_toml(text: &str) -> Result<Self, TextError> {
-        let tree = toml::from_str(text).map_err(|error| {
+        Self::from_toml_with(text, &mut parameters::no_files)
+    }
+
+    /// Like [`Scene::from_toml`], for a scene that may name parameter files.
+    ///
+    /// # Errors
+    /// As for [`Scene::from_toml`], and those of `read`.
+    pub fn from_toml_with(text: &str, read: ReadFile) -> Result<Self, TextError> {
+        let mut tree = toml::from_str(text).map_err(|error| {
             TextError::at(Error::new("", format!("not valid TOML: {}", error.message())), text, error.span())
         })?;
-        Self::from_tree(tree)
+        parameters::expand(&mut tree, false, read)
+            .and_then(|()| Self::from_tree(tree))
             .and_then(|scene| validate::relations(&scene).map(|()| scene))
             .map_err(|error| TextError::new(error, text))
     }
@@ -65,7 +75,12 @@ impl Scene {
     /// # Errors
     /// If a value has no TOML form.
     pub fn to_toml(&self) -> Result<String, Error> {
-        toml::to_string(self).map_err(|error| Error::new("", error.to_string()))
+        let mut tree = serde_json::json!(self);
+        if self.is_crowd() {
+            let groups = tree["groups"].as_object_mut().into_iter().flat_map(|groups| groups.values_mut());
+            groups.filter_map(Value::as_object_mut).for_each(|group| drop(group.shift_remove("avoid")));
+        }
+        toml::to_string(&tree).map_err(|error| Error::new("", error.to_string()))
     }
 }
 

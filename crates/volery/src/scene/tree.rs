@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::conform::{UNKNOWN_KEY, conform};
-use super::{Agents, Boids, FORMAT, Scene, validate};
+use super::crowd::{self, Given};
+use super::{Agents, Boids, FORMAT, ReadFile, Scene, Walker, parameters, validate};
 use crate::{Error, Result};
 
 /// A new value for one key of a scene.
@@ -66,7 +67,11 @@ impl Setting {
             let fault = |message: String| Error::new(keys[..depth].join("."), message);
             node = match node {
                 Value::Object(table) => {
-                    if last && depth == 2 && keys[0] == "groups" {
+                    if last
+                        && depth == 2
+                        && keys[0] == "groups"
+                        && (self.value.is_some() || key == "perception")
+                    {
                         make_way_for(key, table);
                     }
                     if self.value.is_none() && (last || !table.contains_key(key)) {
@@ -116,7 +121,12 @@ fn make_way_for(key: &str, group: &mut Map<String, Value>) {
                     .and_then(|rule| rule.shift_remove("radius"));
             }
         }
-        _ => {}
+        _ => {
+            let rivals = crowd::destinations(&Walker::default()).map(|(key, _)| key);
+            if rivals.contains(&key) {
+                group.retain(|other, _| other == key || !rivals.contains(&other.as_str()));
+            }
+        }
     }
 }
 
@@ -211,10 +221,19 @@ impl Scene {
     /// # Errors
     /// As for [`Scene::set`].
     pub fn apply(&mut self, settings: &[Setting]) -> Result<()> {
+        self.apply_with(settings, &mut parameters::no_files)
+    }
+
+    /// Like [`Scene::apply`], for settings that may name parameter files.
+    ///
+    /// # Errors
+    /// As for [`Scene::set`], and those of `read`.
+    pub fn apply_with(&mut self, settings: &[Setting], read: ReadFile) -> Result<()> {
         let mut tree = self.tree_without_rows();
         for setting in settings {
             setting.check_reset(&tree)?;
             setting.apply(&mut tree)?;
+            parameters::expand(&mut tree, setting.path.ends_with(".parameters"), read)?;
         }
         let mut scene = Self::from_tree(tree)?;
         for (name, group) in &mut scene.groups {
@@ -249,7 +268,12 @@ impl Scene {
     pub(super) fn from_tree(mut tree: Value) -> Result<Self> {
         conform_scene(&mut tree)?;
         expand_perception(&mut tree);
-        Self::deserialize(tree).map_err(|error| Error::new("", error.to_string()))
+        let given = Given::by(&tree);
+        let mut scene = Self::deserialize(tree).map_err(|error| Error::new("", error.to_string()))?;
+        if scene.is_crowd() {
+            scene.suit_walkers(given);
+        }
+        Ok(scene)
     }
 }
 
@@ -267,7 +291,12 @@ fn conform_scene(tree: &mut Value) -> Result<()> {
     for (name, group) in tree["groups"].as_object().into_iter().flatten() {
         let widths =
             group["agents"].as_array().into_iter().flatten().filter_map(Value::as_array).map(Vec::len);
-        validate::row_widths(widths, dimensions).map_err(|e| e.under(format!("groups.{name}.agents")))?;
+        let checked = if group["model"] == "walker" {
+            widths.enumerate().try_for_each(|(at, width)| crowd::check_width(width).map_err(|e| e.under(at)))
+        } else {
+            validate::row_widths(widths, dimensions)
+        };
+        checked.map_err(|error| error.under(format!("groups.{name}.agents")))?;
     }
     Ok(())
 }

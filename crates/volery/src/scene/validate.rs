@@ -1,6 +1,6 @@
 //! What no single key can say: that the parts of a scene agree with each other.
 
-use super::{Agents, Group, MAX_AGENTS, MAX_GROUPS, MAX_SCALE, Obstacle, Scene};
+use super::{Agents, Group, MAX_AGENTS, MAX_GROUPS, MAX_SCALE, Obstacle, Scene, crowd};
 use crate::{Error, Result};
 
 pub(super) fn relations(scene: &Scene) -> Result<()> {
@@ -18,6 +18,7 @@ pub(super) fn relations(scene: &Scene) -> Result<()> {
     if agents > MAX_AGENTS as usize {
         return Err(Error::new("groups", format!("have {agents} agents, but the limit is {MAX_AGENTS}")));
     }
+    crowd::check_scene(scene)?;
     for (name, members) in &scene.groups {
         group(name, members, scene).map_err(|error| error.under(format!("groups.{name}")))?;
     }
@@ -27,15 +28,24 @@ pub(super) fn relations(scene: &Scene) -> Result<()> {
     scene.rehearse(|_| {})
 }
 
-fn group(name: &str, group: &Group, scene: &Scene) -> Result<()> {
+/// Checks the name of a group or a gauge.
+pub(super) fn name(name: &str) -> Result<()> {
     // Names go into dotted paths and table cells as they are, where these characters are harmless.
     let plain = |letter: char| letter.is_alphanumeric() || "_- ".contains(letter);
     if name.len() > 100 || !name.starts_with(char::is_alphanumeric) || !name.chars().all(plain) {
-        return Err(Error::new("", "is not a name for a group")
+        return Err(Error::new("", "is not a name")
             .with_help("start with a letter or digit, then use up to 100 of those, `_`, `-` and spaces"));
     }
+    Ok(())
+}
+
+fn group(name: &str, group: &Group, scene: &Scene) -> Result<()> {
+    self::name(name)?;
     if group.count.is_some() && group.agents.is_some() {
         return Err(Error::new("count", "cannot stand beside `agents`").with_help("keep one of the two"));
+    }
+    if let Some(walker) = group.model.walker() {
+        return crowd::check_group(group, walker, scene);
     }
     let [min_speed, max_speed] = group.model.speeds();
     if min_speed > max_speed {
@@ -89,6 +99,11 @@ pub(crate) fn group_index(name: &str, scene: &Scene) -> Result<usize> {
         .ok_or_else(|| no_such_group(name, scene.groups.keys().map(String::as_str)))
 }
 
+/// Checks the goal of a single walker.
+pub(crate) fn goal(goal: &[f64; 2], scene: &Scene) -> Result<()> {
+    if scene.is_crowd() { numbers(goal) } else { Err(Error::new("", "is only for walkers")) }
+}
+
 pub(crate) fn radius(radius: f64) -> Result<()> {
     if (0.0..=MAX_SCALE).contains(&radius) {
         Ok(())
@@ -121,7 +136,7 @@ pub(crate) fn point(coordinates: &[f64], dimensions: usize) -> Result<()> {
     numbers(coordinates)
 }
 
-fn numbers(numbers: &[f64]) -> Result<()> {
+pub(super) fn numbers(numbers: &[f64]) -> Result<()> {
     match numbers.iter().find(|number| number.is_nan() || number.abs() > MAX_SCALE) {
         Some(number) => {
             Err(Error::new("", format!("has {number:e}, but numbers must be within ±{MAX_SCALE:e}")))

@@ -8,7 +8,7 @@ use super::plan::AnyRule;
 use crate::lanes::{Dice, Vector, Word};
 use crate::models::steering::Escape;
 use crate::models::{Forces, Mover, Neighbor, Rule, Tally};
-use crate::scene::Model;
+
 use crate::space::batch::Bunch;
 use crate::space::grid::{Bookmarks, Grid, Strip};
 use crate::space::sight::Sight;
@@ -131,13 +131,13 @@ impl World {
         let urgent = plan.urgent(&self.stage, &mover, &senses, &mut urges);
         let next = rule.velocity(&mover, sums, urgent, &mut forces);
         forces.append(&mut urges);
-        let Model::Boids(boids) = &self.scene.groups[group].model;
+
         Inspection {
             id: state.id,
             group,
             position: (0..D).map(|axis| self.stage.anchor[axis] + f64::from(state.position[axis])).collect(),
             velocity: widened(mover.velocity),
-            field_of_view: boids.field_of_view,
+            field_of_view: self.scene.groups[group].model.boids().map_or(360.0, |boids| boids.field_of_view),
             ranges,
             forces,
             acceleration: (0..D)

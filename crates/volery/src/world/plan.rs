@@ -2,7 +2,7 @@
 
 use crate::models::boids::BoidsRule;
 use crate::models::steering::Agility;
-use crate::scene::{Group, Model, Scene};
+use crate::scene::{Group, Scene};
 use crate::space::Point;
 use crate::space::sight::Sight;
 
@@ -59,7 +59,7 @@ pub(crate) struct Avoid {
 impl Plan {
     /// The plan of the group called `name` in a valid scene.
     pub(super) fn new(name: &str, group: &Group, scene: &Scene, stage: &Stage) -> Self {
-        let Model::Boids(boids) = &group.model;
+        let boids = group.model.boids().expect("walkers have no plan");
         let index = |name: &str| scene.groups.get_index_of(name).expect("validation checks group names");
         let mut flockmates: Vec<usize> = group.flock_with.iter().map(|name| index(name)).collect();
         flockmates.push(index(name));

@@ -1,6 +1,6 @@
 //! The built-in scenes have their classic numbers, and show the patterns that they are named for.
 
-use volery::scene::{BUILTINS, Model};
+use volery::scene::BUILTINS;
 use volery::{Scene, World};
 
 use crate::support::birds;
@@ -25,7 +25,7 @@ fn the_presets_have_their_counts_and_radii() {
         ("sparse", 50, [45.0, 80.0, 80.0]),
     ] {
         let group = Scene::builtin(name).unwrap().groups[0].clone();
-        let Model::Boids(boids) = &group.model;
+        let boids = group.model.boids().unwrap();
         let found = [boids.separation.radius, boids.alignment.radius, boids.cohesion.radius];
         assert_eq!((group.population(), found), (count, radii), "{name}");
     }

@@ -168,7 +168,12 @@ fn agents_stay_where_they_are_when_the_world_grows_round_them() {
     for edges in [Edges::Wrap, Edges::Steer, Edges::Open] {
         let mut world = hunt();
         let before = birds(&world);
-        let larger = volery::scene::Space { size: vec![900.0; 2], origin: Some(vec![-250.0; 2]), edges };
+        let larger = volery::scene::Space {
+            size: vec![900.0; 2],
+            origin: Some(vec![-250.0; 2]),
+            edges,
+            walkable: None,
+        };
         world.edit(|scene| scene.world = larger).unwrap();
         for (old, new) in before.iter().zip(birds(&world)) {
             assert!((new.position - old.position).length() < 1e-4 && new.velocity == old.velocity);

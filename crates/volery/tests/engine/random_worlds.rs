@@ -58,6 +58,7 @@ fn space() -> impl Strategy<Value = Space> {
     let origin = select(vec![[0.0; 3], [-70.3, 12.9, -0.1], [500_000.25, 5_600_000.7, 310.0]]);
     let edges = select(vec![Edges::Wrap, Edges::Wrap, Edges::Bounce, Edges::Open]);
     (prop::collection::vec(side, 2..=3), origin, edges).prop_map(|(size, origin, edges)| Space {
+        walkable: None,
         origin: Some(origin[..size.len()].to_vec()),
         size,
         edges,

@@ -1,7 +1,7 @@
 //! The `boids` equations by brute force in `f64`, each result with the error that `f32` may add to it.
 
 use volery::Scene;
-use volery::scene::{Boids, Edges, Model, Space};
+use volery::scene::{Boids, Edges, Space};
 
 use crate::support::Bird;
 use crate::vector::Vector;
@@ -53,7 +53,7 @@ pub struct Neighbor {
 }
 
 fn boids_of<'a>(scene: &'a Scene, bird: &Bird) -> &'a Boids {
-    let Model::Boids(boids) = &scene.groups[bird.group].model;
+    let boids = scene.groups[bird.group].model.boids().unwrap();
     boids
 }
 

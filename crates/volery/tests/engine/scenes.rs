@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use volery::scene::{BUILTINS, Edges, Model, Setting};
+use volery::scene::{BUILTINS, Edges, Setting};
 use volery::{Scene, World};
 
 use crate::random_worlds::recipes;
@@ -18,7 +18,7 @@ fn example_with(settings: &[&str]) -> volery::Result<Scene> {
 }
 
 fn radii(scene: &Scene) -> [f64; 3] {
-    let Model::Boids(boids) = &scene.groups[0].model;
+    let boids = scene.groups[0].model.boids().unwrap();
     [boids.separation.radius, boids.alignment.radius, boids.cohesion.radius]
 }
 
@@ -46,7 +46,7 @@ fn the_defaults_are_the_values_of_the_example() {
 #[test]
 fn a_rule_that_gives_one_key_keeps_its_own_default_for_the_other() {
     let scene = Scene::from_toml("[groups.birds]\nseparation.radius = 9\ncohesion.weight = 3").unwrap();
-    let Model::Boids(boids) = &scene.groups[0].model;
+    let boids = scene.groups[0].model.boids().unwrap();
     assert_eq!((boids.separation.weight, boids.cohesion.radius), (1.5, 50.0));
 }
 

@@ -43,7 +43,7 @@ pub fn world_from(text: &str) -> World {
 
 /// A scene with one group, `birds`.
 pub fn scene_of(size: &[f64], edges: Edges, group: Group) -> Scene {
-    let world = Space { size: size.to_vec(), origin: None, edges };
+    let world = Space { size: size.to_vec(), origin: None, edges, walkable: None };
     Scene { world, groups: [("birds".into(), group)].into(), ..Scene::default() }
 }
 

@@ -1,0 +1,80 @@
+//! Sets of parameters that a group takes by name, such as those that `volery tune` writes.
+
+use serde_json::{Map, Value};
+
+use crate::{Error, Result};
+
+/// The sets that come with Volery, by name, as parameter files.
+pub const PARAMETER_SETS: [(&str, &str); 2] = [
+    ("ladybird", include_str!("../../parameters/ladybird.toml")),
+    ("pedestrian", include_str!("../../parameters/pedestrian.toml")),
+];
+
+/// Gives the text of the parameter file that a scene names.
+pub type ReadFile<'a> = &'a mut dyn FnMut(&str) -> Result<String>;
+
+/// The [`ReadFile`] of a host that has no files.
+pub(super) fn no_files(name: &str) -> Result<String> {
+    Err(Error::new("", format!("{name:?} is a file, which cannot be opened from here"))
+        .with_help("write its keys in the group itself"))
+}
+
+/// Declares `parameters`, which scenes and settings accept but which is stored as the keys that it gives.
+pub(super) fn declare(schema: &mut schemars::Schema) {
+    if let Some(keys) = schema.get_mut("properties") {
+        keys["parameters"] = serde_json::json!({
+            "description": "A `.toml` file of keys for the group, or the built-in set `ladybird` (the walkers' defaults) or `pedestrian`. The group's own keys come first.",
+            "type": "string",
+        });
+    }
+}
+
+/// Replaces each group's `parameters` with the set's keys, which win over the group's if `overriding`.
+pub(super) fn expand(tree: &mut Value, overriding: bool, read: ReadFile) -> Result<()> {
+    for (name, group) in tree.get_mut("groups").and_then(Value::as_object_mut).into_iter().flatten() {
+        let Some(set) = group.get("parameters").and_then(Value::as_str) else { continue };
+        let keys =
+            load(set, &group["model"], read).map_err(|e| e.under(format!("groups.{name}.parameters")))?;
+        if let Some(group) = group.as_object_mut() {
+            group.shift_remove("parameters");
+            merge(group, keys, overriding);
+        }
+    }
+    Ok(())
+}
+
+fn load(name: &str, model: &Value, read: ReadFile) -> Result<Map<String, Value>> {
+    let text = match PARAMETER_SETS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        Some(&(_, text)) => text.into(),
+        None if name.contains('.') => read(name)?,
+        None => {
+            return Err(Error::new("", format!("there is no built-in set called {name:?}"))
+                .suggesting(name, PARAMETER_SETS.map(|(name, _)| name)));
+        }
+    };
+    let fault = |message: String| Error::new("", format!("{name}: {message}"));
+    let mut keys: Value =
+        toml::from_str(&text).map_err(|error| fault(format!("not valid TOML: {}", error.message())))?;
+    if !model.is_null()
+        && *keys.as_object_mut().map_or(&mut Value::Null, |keys| keys.entry("model").or_insert(model.clone()))
+            != *model
+    {
+        return Err(fault(format!("is for the model {}, not {model}", keys["model"])));
+    }
+    let schema = &super::Scene::schema()["properties"]["groups"]["additionalProperties"];
+    super::conform::conform(&mut keys, schema).map_err(|error| fault(error.to_string()))?;
+    match keys {
+        Value::Object(keys) if !keys.contains_key("parameters") => Ok(keys),
+        _ => Err(fault("a set of parameters cannot name another".into())),
+    }
+}
+
+fn merge(table: &mut Map<String, Value>, keys: Map<String, Value>, overriding: bool) {
+    for (key, value) in keys {
+        match (table.get_mut(&key), value) {
+            (Some(Value::Object(inner)), Value::Object(keys)) => merge(inner, keys, overriding),
+            (Some(_), _) if !overriding => {}
+            (_, value) => drop(table.insert(key, value)),
+        }
+    }
+}
