@@ -1,7 +1,7 @@
 //! What a page can ask of a player.
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use volery::{Error, Result};
 
 use crate::refusal;
@@ -15,12 +15,18 @@ pub struct Request {
 }
 
 impl Request {
+    const BARE: [&str; 9] =
+        ["frame", "play", "pause", "step", "save", "share", "previews", "backup", "clear"];
     /// Reads a command's JSON. A fault comes with the ticket, if that much could be read.
     pub fn parse(text: &str) -> Result<Self, (Option<u64>, Error)> {
         let fault = |error| refusal(format!("the command cannot be understood: {error}"));
-        let tree: Value = serde_json::from_str(text).map_err(|error| (None, fault(error)))?;
-        let ticket = tree["ticket"].as_u64();
-        let is_tool = tree["type"].as_str().is_some_and(|name| Tool::NAMES.contains(&name));
+        let fields: Value = serde_json::from_str(text).map_err(|error| (None, fault(error)))?;
+        let (ticket, name) =
+            (fields["ticket"].as_u64(), fields["type"].as_str().unwrap_or_default().to_owned());
+        let is_tool = Tool::NAMES.contains(&name.as_str());
+        // As `{ name: fields }` an enum is read by a fraction of the code that a tag among its fields takes.
+        let fields = if Self::BARE.contains(&name.as_str()) { Value::Null } else { fields };
+        let tree = Value::Object(Map::from_iter([(name, fields)]));
         let command =
             if is_tool { Tool::deserialize(tree).map(Command::Tool) } else { Command::deserialize(tree) };
         command.map(|command| Self { ticket, command }).map_err(|error| (ticket, fault(error)))
@@ -28,7 +34,7 @@ impl Request {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Command {
     Frame,
     Play,
@@ -82,7 +88,7 @@ pub enum Command {
 
 /// A command that edits the run.
 #[derive(Debug, Deserialize)]
-#[serde(tag = "type", rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 pub enum Tool {
     Set { path: String, value: Option<Value> },
     Predator { at: Vec<f64> },

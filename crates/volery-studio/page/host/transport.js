@@ -35,7 +35,7 @@ export function openSocket({ onMessage, onClose }) {
  * @returns {Transport}
  */
 export function openWorker({ onMessage, onClose }) {
-  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  const worker = new Worker("host/worker.js", { type: "module" });
   worker.onmessage = (event) => onMessage(event.data);
   worker.onerror = () => {
     worker.onmessage = worker.onerror = null;

@@ -196,6 +196,12 @@ impl Scene {
     /// The JSON Schema of a scene: every key with its meaning, default, range and unit (as `x-unit`).
     pub fn schema() -> &'static Value {
         static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
+            // A build for the web can be handed the schema, which is far smaller than the code that makes it.
+            if cfg!(target_family = "wasm")
+                && let Some(text) = option_env!("VOLERY_SCHEMA")
+            {
+                return serde_json::from_str(text).expect("VOLERY_SCHEMA holds the schema as JSON");
+            }
             let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
             settings.into_generator().into_root_schema_for::<Scene>().to_value()
         });
