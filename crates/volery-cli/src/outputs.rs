@@ -6,19 +6,21 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ValueHint, value_parser};
 use volery::scene::{ColorBy, View};
-use volery_io::{CsvTrajectory, Error, LoadedScene, Output, Result, StagedFile};
+use volery_io::{CsvTrajectory, Error, JuelichTrajectory, LoadedScene, Output, Result, StagedFile};
 use volery_render::Theme;
 use volery_render::files::{Format, Options, SPEEDS};
 use volery_render::paint::Size;
 
 #[derive(Clone, Copy)]
 enum Kind {
-    Trajectory,
+    Csv,
+    Juelich,
     Picture(Format),
 }
 
 const EXTENSIONS: &[(&str, Kind)] = &[
-    ("csv", Kind::Trajectory),
+    ("csv", Kind::Csv),
+    ("txt", Kind::Juelich),
     ("png", Kind::Picture(Format::Png)),
     ("gif", Kind::Picture(Format::Gif)),
     ("mp4", Kind::Picture(Format::Mp4)),
@@ -29,7 +31,7 @@ const COLORINGS: &[(&str, ColorBy)] =
 
 #[derive(clap::Args)]
 pub struct Outputs {
-    /// Write a trajectory (.csv), the last frame (.png) or a video (.gif, .mp4); may be repeated
+    /// Write a trajectory (.csv, or .txt for PedPy), the last frame (.png) or a video (.gif, .mp4); may be repeated
     #[arg(short = 'o', long = "out", value_name = "FILE", help_heading = "Output")]
     #[arg(value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
@@ -71,7 +73,10 @@ impl Outputs {
         let files = StagedFile::create_all(&self.files, &loaded.inputs)?;
         let outputs = files.into_iter().zip(kinds).map(|(file, kind)| {
             Ok(Output::new(file, |file| match kind {
-                Kind::Trajectory => Ok(Box::new(CsvTrajectory::new(file.open()?, &loaded.scene, self.every))),
+                Kind::Csv => Ok(Box::new(CsvTrajectory::new(file.open()?, &loaded.scene, self.every))),
+                Kind::Juelich => {
+                    Ok(Box::new(JuelichTrajectory::new(file.open()?, &loaded.scene, self.every)?))
+                }
                 Kind::Picture(format) => format.sink(file, &loaded.scene, &options),
             })?)
         });

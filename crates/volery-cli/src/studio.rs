@@ -38,7 +38,12 @@ impl Studio {
     pub fn execute(&self) -> Result<()> {
         let path = self.scene.as_deref().unwrap_or(Path::new(FIRST_SCENE));
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let opening = Opening::new(LoadedScene::open(path, &[])?.scene, &name)?;
+        let loaded = LoadedScene::open(path, &[])?;
+        // Only `loaded` knows the line at fault.
+        let opening = Opening::new(loaded.scene.clone(), &name).map_err(|cause| {
+            let placed = loaded.world().err().filter(|error| error.cause == cause);
+            placed.unwrap_or_else(|| cause.into())
+        })?;
         let server = Server::bind(self.port).map_err(|error| self.explain(&error))?;
         let (url, interrupt) = (server.url(), Interrupt::catch()?);
         std::thread::Builder::new().spawn(move || server.serve(opening))?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use volery::scene::{MAX_SCALE, Rows};
+use volery::scene::{MAX_SCALE, Rows, Walker};
 
 use crate::table::Table;
 use crate::{Error, Result, text};
@@ -28,11 +28,7 @@ pub fn read_agents(path: &Path, dimensions: usize) -> Result<Rows> {
     let mut values = Vec::new();
     while table.next_row()? {
         for &column in &columns {
-            let value = table.number(column)?;
-            if value.abs() > MAX_SCALE {
-                return Err(table.blame_cell(column, &format!("is beyond the limit of ±{MAX_SCALE:e}")));
-            }
-            values.push(value);
+            values.push(bounded(&mut table, column)?);
         }
         for column in depth.into_iter().flat_map(<[usize; 2]>::from) {
             if !table.cell(column).is_empty() && table.number(column)? != 0.0 {
@@ -42,8 +38,62 @@ pub fn read_agents(path: &Path, dimensions: usize) -> Result<Rows> {
             }
         }
     }
+    rows(&table, columns.len(), values)
+}
+
+/// Reads a [`Table`] with the columns `x,y`, and any of `goal_x,goal_y`, `radius` and `speed`.
+///
+/// The rows follow [`Walker::COLUMNS`] as far as the last that the table has. An empty cell or a missing
+/// column is NaN, for which the group's value stands in.
+///
+/// # Errors
+/// If the file cannot be read, has no rows, lacks a position or gives half a goal.
+pub fn read_walkers(path: &Path) -> Result<Rows> {
+    let text = text::read(path, MAX_TABLE_BYTES)?;
+    let mut table = walker_table(path, &text)?;
+    let columns = Walker::COLUMNS.map(|name| table.column(name));
+    let [_, _, goal_x, goal_y, ..] = columns;
+    if goal_x.is_some() != goal_y.is_some() {
+        return Err(table.blame_row(Error::new("the table has only one of `goal_x` and `goal_y`")));
+    }
+    let width = columns.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+    let mut values = Vec::new();
+    while table.next_row()? {
+        let is_given = |column: &usize| !table.cell(*column).is_empty();
+        let has_goal = goal_x.iter().chain(&goal_y).any(is_given);
+        let needed = if has_goal { 4 } else { 2 };
+        let cells: [_; 6] = std::array::from_fn(|at| columns[at].filter(|c| at < needed || is_given(c)));
+        for cell in &cells[..width] {
+            values.push(cell.map_or(Ok(f64::NAN), |column| bounded(&mut table, column))?);
+        }
+    }
+    rows(&table, width, values)
+}
+
+/// Places `error` on the line of a table of walkers that gave the row `index`, if it can be read again.
+pub(crate) fn blame_walker(path: &Path, index: usize, error: Error) -> Option<Error> {
+    // A pipe would wait for a second writer.
+    let text = path.is_file().then(|| text::read(path, MAX_TABLE_BYTES))?.ok()?;
+    let mut table = walker_table(path, &text).ok()?;
+    (0..=index).all(|_| table.next_row() == Ok(true)).then(|| table.blame_row(error))
+}
+
+fn walker_table<'a>(path: &'a Path, text: &'a str) -> Result<Table<'a>> {
+    let (required, optional) = Walker::COLUMNS.split_at(2);
+    Table::with_optional(path, text, required, optional)
+}
+
+fn bounded(table: &mut Table, column: usize) -> Result<f64> {
+    let value = table.number(column)?;
+    if value.abs() > MAX_SCALE {
+        return Err(table.blame_cell(column, &format!("is beyond the limit of ±{MAX_SCALE:e}")));
+    }
+    Ok(value)
+}
+
+fn rows(table: &Table, width: usize, values: Vec<f64>) -> Result<Rows> {
     if values.is_empty() {
         return Err(table.blame_row(Error::new("the table has a header but no rows")));
     }
-    Ok(Rows::new(columns.len(), values)?)
+    Ok(Rows::new(width, values)?)
 }

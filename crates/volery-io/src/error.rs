@@ -43,6 +43,13 @@ pub struct Line {
     pub span: Range<usize>,
 }
 
+impl Place {
+    /// The line of `file`, whose content is `text`, on which `span` starts; without a span, the whole file.
+    pub fn within(file: &Path, text: &str, span: Option<Range<usize>>) -> Self {
+        span.map_or_else(|| Self::File(file.into()), |span| Self::Line(Line::find(file, text, span)))
+    }
+}
+
 impl Line {
     /// The line of `text` on which `span` starts.
     pub(crate) fn find(file: &Path, text: &str, span: Range<usize>) -> Self {
@@ -74,7 +81,8 @@ impl Error {
         Self { cause: self.cause.suggesting(given, choices), ..self }
     }
 
-    pub(crate) fn at(self, place: Place) -> Self {
+    /// Says where to mend it.
+    pub fn at(self, place: Place) -> Self {
         Self { place: Some(Box::new(place)), ..self }
     }
 }

@@ -17,12 +17,12 @@ mod output;
 mod run;
 mod scene;
 pub mod table;
-mod text;
+pub mod text;
 mod trajectory;
 
-pub use agents::{MAX_TABLE_BYTES, read_agents};
+pub use agents::{MAX_TABLE_BYTES, read_agents, read_walkers};
 pub use error::{Error, Line, Place, Result};
 pub use output::{Output, StagedFile};
 pub use run::{Outcome, Sink, run};
 pub use scene::{LoadedScene, MAX_SCENE_BYTES};
-pub use trajectory::CsvTrajectory;
+pub use trajectory::{CsvTrajectory, JuelichTrajectory};

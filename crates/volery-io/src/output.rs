@@ -57,6 +57,21 @@ impl StagedFile {
         File::create(self.path())
     }
 
+    /// Writes `text` as the whole file, and puts it in its target's place.
+    ///
+    /// # Errors
+    /// If it cannot be written or renamed.
+    pub fn commit_text(self, text: &str) -> io::Result<()> {
+        fs::write(self.path(), text).map_err(|error| naming(&self.name, &error))?;
+        self.commit()
+    }
+
+    fn commit(self) -> io::Result<()> {
+        let Self { name, target, staged } = self;
+        staged
+            .map_or(Ok(()), |staged| staged.persist(target).map_err(|failure| naming(&name, &failure.error)))
+    }
+
     fn create(name: &Path) -> io::Result<Self> {
         let existing = match fs::metadata(name) {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
@@ -125,9 +140,7 @@ impl Output {
     /// If it cannot be renamed.
     pub fn commit(self) -> io::Result<()> {
         drop(self.sink);
-        let StagedFile { name, target, staged } = self.file;
-        staged
-            .map_or(Ok(()), |staged| staged.persist(target).map_err(|failure| naming(&name, &failure.error)))
+        self.file.commit()
     }
 }
 

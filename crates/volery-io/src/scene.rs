@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use volery::scene::{Agents, Builtin, Setting, TextError};
 use volery::{Scene, World};
 
-use crate::{Error, Line, Place, Result, read_agents, text};
+use crate::agents::blame_walker;
+use crate::{Error, Place, Result, read_agents, read_walkers, text};
 
 /// The largest scene file. Agents by the million belong in a table beside it.
 pub const MAX_SCENE_BYTES: u64 = 64 << 20;
@@ -19,18 +20,28 @@ pub struct LoadedScene {
     pub inputs: Vec<PathBuf>,
     source: Source,
     settings: Vec<Setting>,
+    /// Each table of walkers, after the key that names it.
+    tables: Vec<(String, PathBuf)>,
 }
 
 impl LoadedScene {
     /// Opens a built-in scene by its name, or else a scene file, and applies `settings` in order.
     ///
-    /// A table named in the file is relative to the file; one named in a setting is relative to the
-    /// working folder.
+    /// A file named in the scene (a table, a floor plan or parameters) is relative to the scene's file; one
+    /// named in a setting is relative to the working folder.
     ///
     /// # Errors
     /// If a file cannot be read, or the scene, a table or a setting is at fault.
     pub fn open(name: impl AsRef<Path>, settings: &[Setting]) -> Result<Self> {
         Self::load(Source::open(name.as_ref())?, settings)
+    }
+
+    /// Like [`LoadedScene::open`], for a scene's text that stands in no file. Errors call it `name`.
+    ///
+    /// # Errors
+    /// As for [`LoadedScene::open`].
+    pub fn from_text(name: &str, text: String, settings: &[Setting]) -> Result<Self> {
+        Self::load(Source { name: name.into(), text, is_file: false }, settings)
     }
 
     /// The scene's world at step 0.
@@ -39,6 +50,9 @@ impl LoadedScene {
     /// If the engine cannot set the scene up.
     pub fn world(&self) -> Result<World> {
         World::new(&self.scene).map_err(|cause| {
+            if let Some(error) = self.blame_row(&cause) {
+                return error;
+            }
             // A setting can break a key far from its own, so only a trial without any can tell.
             let fails_alone = || {
                 let alone = Self::load(self.source.clone(), &[]);
@@ -52,20 +66,44 @@ impl LoadedScene {
         })
     }
 
+    /// Points at a table's line, if the key at fault is one of its rows.
+    fn blame_row(&self, cause: &volery::Error) -> Option<Error> {
+        let (key, row) = cause.key.rsplit_once('.')?;
+        let (_, path) = self.tables.iter().find(|(table, _)| table == key)?;
+        blame_walker(path, row.parse().ok()?, cause.clone().into())
+    }
+
     fn load(source: Source, settings: &[Setting]) -> Result<Self> {
-        let mut scene = Scene::from_toml(&source.text).map_err(|error| source.place(error))?;
-        if !settings.is_empty() {
-            scene.apply(settings).map_err(|cause| blame_setting(cause, settings))?;
-        }
+        let folder = source.name.with_file_name("");
         let mut inputs = Vec::from_iter(source.is_file.then(|| source.name.clone()));
+        let mut read = |path: PathBuf| {
+            let text = text::read(&path, MAX_SCENE_BYTES).map_err(|error| error.cause);
+            inputs.push(path);
+            text
+        };
+        let mut scene = Scene::from_toml_with(&source.text, &mut |name| read(folder.join(name)))
+            .map_err(|error| source.place(error))?;
+        let fitted =
+            Some(scene.world.clone()).filter(|world| scene.is_crowd() && *world == scene.fitted_world());
+        if !settings.is_empty() {
+            let applied = scene.apply_with(settings, &mut |name| read(name.into()));
+            applied.map_err(|cause| blame_setting(cause, settings))?;
+        }
+        let mut tables = Vec::new();
         let dimensions = scene.dimensions();
         for (name, group) in &mut scene.groups {
             let Some(Agents::File(file)) = &group.agents else { continue };
             let key = format!("groups.{name}.agents");
             let is_set =
                 settings.iter().any(|set| shared_keys(&set.path, &key) == set.path.split('.').count());
-            let path = if is_set { file.into() } else { source.name.with_file_name("").join(file) };
-            let rows = read_agents(&path, dimensions).map_err(|error| match error {
+            let path = if is_set { file.into() } else { folder.join(file) };
+            let rows = if group.model.walker().is_some() {
+                tables.push((key.clone(), path.clone()));
+                read_walkers(&path)
+            } else {
+                read_agents(&path, dimensions)
+            };
+            let rows = rows.map_err(|error| match error {
                 Error { place: Some(_), .. } => error,
                 Error { cause, .. } if is_set => blame_setting(volery::Error { key, ..cause }, settings),
                 Error { cause, .. } => source.blame(volery::Error { key, ..cause }),
@@ -73,7 +111,14 @@ impl LoadedScene {
             group.agents = Some(Agents::Rows(rows));
             inputs.push(path);
         }
-        Ok(Self { scene, inputs, source, settings: settings.to_vec() })
+        // A world that was fitted round the walkers has yet to see those in files, unless a setting sized it.
+        let has_read = inputs.len() > usize::from(source.is_file);
+        if fitted.is_some_and(|was| {
+            has_read && (&was.size, &was.origin) == (&scene.world.size, &scene.world.origin)
+        }) {
+            scene.world = scene.fitted_world();
+        }
+        Ok(Self { scene, inputs, source, settings: settings.to_vec(), tables })
     }
 }
 
@@ -104,10 +149,7 @@ impl Source {
     }
 
     fn place(&self, TextError { error, span, .. }: TextError) -> Error {
-        Error::from(error).at(match span {
-            Some(span) => Place::Line(Line::find(&self.name, &self.text, span)),
-            None => Place::File(self.name.clone()),
-        })
+        Error::from(error).at(Place::within(&self.name, &self.text, span))
     }
 }
 

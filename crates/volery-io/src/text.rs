@@ -7,7 +7,10 @@ use std::path::Path;
 use crate::{Error, Result};
 
 /// Reads a file of at most `limit` bytes: UTF-8, or whatever its byte-order mark says.
-pub(crate) fn read(path: &Path, limit: u64) -> Result<String> {
+///
+/// # Errors
+/// If it is missing, too large or cannot be read.
+pub fn read(path: &Path, limit: u64) -> Result<String> {
     let bytes = read_bytes(path, limit).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => missing(path),
         _ => Error::new(format!("cannot read {}: {error}", path.display())),

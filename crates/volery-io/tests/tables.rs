@@ -1,19 +1,28 @@
 //! Agent tables as people save them.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use volery_io::{MAX_TABLE_BYTES, read_agents};
+use volery::scene::Rows;
+use volery_io::{MAX_TABLE_BYTES, read_agents, read_walkers};
 
 const ROWS: [f64; 8] = [1.5, 20.0, -0.25, 4.0, 300.125, 6.0, 7.0, 0.5];
 
-/// The table's numbers, or its error from the file's name on.
 fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<f64>, String> {
+    read_with(|path| read_agents(path, 2), bytes)
+}
+
+/// The table's numbers, or its error from the file's name on.
+fn read_with(
+    reader: fn(&Path) -> volery_io::Result<Rows>,
+    bytes: impl AsRef<[u8]>,
+) -> Result<Vec<f64>, String> {
     let folder = tempfile::tempdir().expect("there is room for a folder");
     let path = folder.path().join("start.csv");
     std::fs::write(&path, bytes).expect("there is room for a file");
-    match read_agents(&path, 2) {
+    match reader(&path) {
         Ok(rows) => Ok(rows.iter().flatten().copied().collect()),
         Err(error) => Err(error.to_string()[folder.path().as_os_str().len() + 1..].into()),
     }
@@ -63,6 +72,24 @@ fn a_fault_is_named_with_its_file_and_line() {
     ] {
         let error = read(text).unwrap_err();
         assert!(error.starts_with(expected), "{text:?} gave {error}");
+    }
+}
+
+#[test]
+fn a_walker_needs_only_a_position() {
+    for (text, expected) in [
+        ("y,x\n2,1\n", "Ok([1.0, 2.0])"),
+        ("Starts x y\nx y goal_x goal_y\n1 2 3 4\n", "Ok([1.0, 2.0, 3.0, 4.0])"),
+        ("x,y,speed\n1,2,3\n4,5\n", "Ok([1.0, 2.0, NaN, NaN, NaN, 3.0, 4.0, 5.0, NaN, NaN, NaN, NaN])"),
+        ("x,y,Goal X,Goal Y,Radius [m]\n1,2,,,0.3\n", "Ok([1.0, 2.0, NaN, NaN, 0.3])"),
+        ("x,y,goal_x\n1,2,3\n", "start.csv:1: the table has only one of `goal_x` and `goal_y`"),
+        ("x,y,goal_x,goal_y\n1,2,3,\n", "start.csv:2: column `goal_y` is empty"),
+        ("x,y,speed\n,2,3\n", "start.csv:2: column `x` is empty"),
+        ("x,y,speed,Speed\n1,2,3,4\n", "start.csv:1: the table has more than one column `speed`"),
+        ("x,y,radius\n1,2,wide\n", "start.csv:2: column `radius`"),
+    ] {
+        let found = format!("{:?}", read_with(read_walkers, text));
+        assert!(found.contains(expected), "{text:?} gave {found}");
     }
 }
 

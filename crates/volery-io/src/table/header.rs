@@ -21,18 +21,18 @@ pub(super) struct Header {
 
 impl Header {
     /// The line that has the most of the `wanted` names, if any has one.
-    pub fn find(text: &str, wanted: &[&str]) -> Option<Self> {
+    pub fn find(text: &str, wanted: &[String]) -> Option<Self> {
         let text = &text[..text.floor_char_boundary(SEARCHED_BYTES)];
         let mut best: Option<(usize, Self)> = None;
         let mut start = 0;
         for line in text.split_inclusive(['\r', '\n']) {
             let lower = line.to_lowercase();
-            let may_match = wanted.iter().any(|name| lower.contains(name));
+            let may_match = wanted.iter().any(|name| lower.contains(name.as_str()));
             for delimiter in DELIMITERS.into_iter().filter(|_| may_match) {
                 let mut cells = StringRecord::new();
                 read(&mut reader(line.trim_start_matches(['#', ' ']), delimiter), &mut cells, delimiter);
                 let names: Vec<String> = cells.iter().map(name).collect();
-                let found = wanted.iter().filter(|&&name| names.iter().any(|given| given == name)).count();
+                let found = wanted.iter().filter(|name| names.contains(name)).count();
                 // A title can mention every column among its other words.
                 let is_prose = delimiter == b' ' && line.contains([',', ';']);
                 if found > best.as_ref().map_or(0, |(most, _)| *most) && !is_prose {
@@ -49,6 +49,7 @@ impl Header {
 
     /// The columns called `name`.
     pub fn columns(&self, name: &str) -> impl Iterator<Item = usize> {
+        let name = self::name(name);
         (0..self.names.len()).filter(move |&column| self.names[column] == name)
     }
 }

@@ -22,6 +22,8 @@ pub struct Table<'a> {
     text: &'a str,
     header: Header,
     required: Vec<usize>,
+    /// The optional columns that it has, with the names that they were asked for by.
+    optional: Vec<(usize, &'a str)>,
     reader: csv::Reader<&'a [u8]>,
     row: StringRecord,
     /// The byte of `text` at which the reader took up the current row.
@@ -35,14 +37,29 @@ impl<'a> Table<'a> {
     /// # Errors
     /// If a required column is missing or stands twice. Errors name `file`.
     pub fn new(file: &'a Path, text: &'a str, required: &[&str]) -> Result<Self> {
+        Self::with_optional(file, text, required, &[])
+    }
+
+    /// Like [`Table::new`], for a table that may also have the `optional` columns.
+    ///
+    /// # Errors
+    /// As for [`Table::new`], and if an optional column stands twice.
+    pub fn with_optional(
+        file: &'a Path,
+        text: &'a str,
+        required: &[&str],
+        optional: &[&'a str],
+    ) -> Result<Self> {
         let help = format!("the header needs the columns `{}`", required.join(","));
-        let Some(header) = Header::find(text, required) else {
+        let wanted: Vec<String> = required.iter().chain(optional).map(|name| header::name(name)).collect();
+        let Some(header) = Header::find(text, &wanted) else {
             return Err(Error::new("the table has no header").with_help(help).at(Place::File(file.into())));
         };
         let mut table = Self {
             file,
             text,
             required: Vec::new(),
+            optional: Vec::new(),
             reader: header::reader(&text[header.line.end..], header.delimiter),
             row: StringRecord::new(),
             row_start: header.line.start,
@@ -50,12 +67,12 @@ impl<'a> Table<'a> {
             header,
         };
         for name in required {
-            let fault = |message| Err(table.blame_row(Error::new(message).with_help(&help)));
-            match table.header.columns(name).collect::<Vec<_>>()[..] {
-                [column] => table.required.push(column),
-                [] => return fault(format!("the table has no column `{name}`")),
-                _ => return fault(format!("the table has more than one column `{name}`")),
-            }
+            let missing = || Error::new(format!("the table has no column `{name}`")).with_help(&help);
+            let column = table.only_column(name)?.ok_or_else(|| table.blame_row(missing()))?;
+            table.required.push(column);
+        }
+        for &name in optional {
+            table.optional.extend(table.only_column(name)?.map(|column| (column, name)));
         }
         Ok(table)
     }
@@ -112,7 +129,8 @@ impl<'a> Table<'a> {
 
     /// An error about a cell of the current row; `fault` reads on from the cell's text.
     pub fn blame_cell(&self, column: usize, fault: &str) -> Error {
-        let name = &self.header.names[column];
+        let asked = self.optional.iter().find(|(optional, _)| *optional == column);
+        let name = asked.map_or(self.header.names[column].as_str(), |(_, name)| name);
         self.blame_row(Error::new(match self.cell(column) {
             "" => format!("column `{name}` is empty"),
             cell => format!("column `{name}`: {:?} {fault}", &cell[..cell.floor_char_boundary(40)]),
@@ -122,6 +140,13 @@ impl<'a> Table<'a> {
     /// Places `error` on the current row.
     pub fn blame_row(&self, error: Error) -> Error {
         self.blame(self.row_start, error)
+    }
+
+    fn only_column(&self, name: &str) -> Result<Option<usize>> {
+        if self.header.columns(name).nth(1).is_some() {
+            return Err(self.blame_row(Error::new(format!("the table has more than one column `{name}`"))));
+        }
+        Ok(self.column(name))
     }
 
     fn blame(&self, row_start: usize, error: Error) -> Error {
