@@ -2,13 +2,16 @@
 
 mod bench;
 mod console;
+mod generate;
 mod interrupt;
 mod outputs;
 mod progress;
 mod run;
 mod scenes;
 mod studio;
+mod study;
 mod threads;
+mod tune;
 
 use std::ffi::OsString;
 
@@ -30,7 +33,7 @@ Examples:
   volery scenes predator > mine.toml          Start a scene of your own
   volery run mine.toml --out mine.csv         Run it and keep the trajectory";
 
-/// Flocks that are fast to run and the same on every machine.
+/// Flocks and crowds that are fast to run and the same on every machine.
 #[derive(Parser)]
 #[command(name = "volery", bin_name = "volery", version, after_help = EXAMPLES)]
 struct Arguments {
@@ -46,7 +49,11 @@ enum Command {
     Run(run::Run),
     /// Show which scenes are built in; with a name, print that scene's file
     Scenes(scenes::Scenes),
-    /// Measure how fast this machine steps a flock
+    /// Print a crowd of random sizes as a scene file
+    Generate(generate::Generate),
+    /// Search for the parameters that do best across scenes
+    Tune(Box<tune::Tune>),
+    /// Measure how fast this machine steps flocks and crowds
     Bench(bench::Bench),
     /// Print a script that lets a shell complete `volery` commands
     #[command(after_help = "Example:\n  source <(volery completions bash)")]
@@ -75,6 +82,8 @@ fn execute(command: Option<Command>) -> Result<u8> {
     match command {
         Some(Command::Run(run)) => return run.execute(),
         Some(Command::Scenes(scenes)) => scenes.execute()?,
+        Some(Command::Generate(generate)) => generate.execute()?,
+        Some(Command::Tune(tune)) => tune.execute()?,
         Some(Command::Bench(bench)) => bench.execute()?,
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

@@ -76,7 +76,7 @@ impl Run {
             let mut outputs = self.outputs.open(&loaded)?;
 
             let mut sinks: Vec<&mut dyn Sink> = outputs.iter_mut().map(|output| output as _).collect();
-            let mut progress = Progress::new(steps);
+            let mut progress = Progress::new(steps, "step");
             let outcome = volery_io::run(&mut world, steps, &mut sinks, |done| {
                 progress.update(done);
                 interrupt.exit_code().is_none()

@@ -1,0 +1,119 @@
+//! From a parameter's name to the keys that it stands for in a scene.
+
+use serde_json::{Value, json};
+use volery::scene::{Group, Setting};
+use volery::{Error, Scene};
+
+/// A key of one group, or of every group that has it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Key<'a> {
+    pub group: Option<&'a str>,
+    /// The dotted path within the group.
+    pub path: &'a str,
+}
+
+/// A key as one group has it.
+pub(crate) struct Found<'a> {
+    pub group: &'a str,
+    pub model: Value,
+    pub schema: &'static Value,
+    /// Null if it is optional and not set.
+    pub value: Value,
+}
+
+impl<'a> Key<'a> {
+    /// Reads `caution`, `separation.weight` or `groups.prey.separation.weight`.
+    pub fn new(name: &'a str) -> Self {
+        match name.strip_prefix("groups.").and_then(|rest| rest.split_once('.')) {
+            Some((group, path)) => Self { group: Some(group), path },
+            None => Self { group: None, path: name },
+        }
+    }
+
+    /// The groups of `scene` that have the key.
+    pub fn find(self, scene: &Scene) -> impl Iterator<Item = Found<'_>> {
+        let groups = scene.groups.iter().filter(move |(name, _)| self.group.is_none_or(|only| only == *name));
+        groups.filter_map(move |(name, group)| {
+            let tree = tree(group);
+            let (_, schema) = declared(&tree).into_iter().find(|(path, _)| path == self.path)?;
+            let value = at(&tree, self.path).clone();
+            Some(Found { group: name, model: tree["model"].clone(), schema, value })
+        })
+    }
+
+    /// The settings that give the key `value` wherever `scene` has it.
+    pub fn settings(self, scene: &Scene, value: &Value) -> Vec<Setting> {
+        let set = |found: Found| Setting::new(format!("groups.{}.{}", found.group, self.path), value.clone());
+        self.find(scene).map(set).collect()
+    }
+
+    /// The error for a key that none of `scenes` has.
+    pub fn unknown<'s>(self, scenes: impl Iterator<Item = &'s Scene>) -> Error {
+        let groups: Vec<(&String, &Group)> = scenes.flat_map(|scene| &scene.groups).collect();
+        if let Some(only) = self.group.filter(|only| groups.iter().all(|(name, _)| name != only)) {
+            return Error::new("", format!("no scene has a group called {only:?}"))
+                .suggesting(only, groups.iter().map(|(name, _)| name.as_str()));
+        }
+        let mut paths: Vec<String> =
+            groups.iter().flat_map(|(_, group)| declared(&tree(group))).map(|(path, _)| path).collect();
+        paths.sort();
+        paths.dedup();
+        Error::new("", "no group has this parameter").suggesting(self.path, paths.iter().map(String::as_str))
+    }
+}
+
+/// The value at a dotted path, or null.
+pub(crate) fn at<'v>(tree: &'v Value, path: &str) -> &'v Value {
+    path.split('.').fold(tree, |node, key| &node[key])
+}
+
+/// Each value in nested tables with its dotted path. A table that `is_leaf` counts as one value.
+pub(crate) fn leaves<'v>(tree: &'v Value, is_leaf: &impl Fn(&Value) -> bool) -> Vec<(String, &'v Value)> {
+    let mut found = Vec::new();
+    for (key, value) in tree.as_object().into_iter().flatten() {
+        if value.is_object() && !is_leaf(value) {
+            found.extend(
+                leaves(value, is_leaf).into_iter().map(|(path, leaf)| (format!("{key}.{path}"), leaf)),
+            );
+        } else {
+            found.push((key.clone(), value));
+        }
+    }
+    found
+}
+
+/// Whether a key's schema allows the JSON type `name`.
+pub(crate) fn has_type(schema: &Value, name: &str) -> bool {
+    schema["type"] == name || schema["type"][0] == name
+}
+
+fn tree(group: &Group) -> Value {
+    json!(Group { agents: None, ..group.clone() })
+}
+
+/// The parameters that the schema allows a group, also within the tables that it has.
+fn declared(group: &Value) -> Vec<(String, &'static Value)> {
+    fn collect(
+        schema: &'static Value,
+        node: &Value,
+        prefix: &str,
+        found: &mut Vec<(String, &'static Value)>,
+    ) {
+        for (key, schema) in schema["properties"].as_object().into_iter().flatten() {
+            if node[key].is_object() {
+                collect(schema, &node[key], &format!("{prefix}{key}."), found);
+            } else if !matches!(key.as_str(), "model" | "agents" | "parameters") {
+                found.push((format!("{prefix}{key}"), schema));
+            }
+        }
+    }
+
+    let schema = &Scene::schema()["properties"]["groups"]["additionalProperties"];
+    let models = schema["oneOf"].as_array().into_iter().flatten();
+    let mut found = Vec::new();
+    for part in models.filter(|model| model["properties"]["model"]["const"] == group["model"]).chain([schema])
+    {
+        collect(part, group, "", &mut found);
+    }
+    found
+}

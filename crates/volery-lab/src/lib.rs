@@ -1,0 +1,23 @@
+//! Experiments that run many worlds: tuning parameters, and generated crowds to tune and test on.
+//!
+//! ```
+//! use volery_lab::tune::{Study, Tuner};
+//!
+//! let study = Study::from_toml(
+//!     r#"
+//!     generations = 2
+//!     vary = { max_speed = [2, 6] }
+//!     terms = [{ measure = "mean_speed", target = 3 }]
+//!     scenes = [{ scene = "classic", starts = 1, set = { steps = 20 } }]
+//!     "#,
+//! )?;
+//! let report = Tuner::new(&study)?.run(None, &|_progress| {})?;
+//! assert!((2.0..=6.0).contains(&report.parameters[0].after));
+//! # Ok::<(), volery_io::Error>(())
+//! ```
+
+pub mod crowds;
+mod dice;
+mod keys;
+mod trial;
+pub mod tune;

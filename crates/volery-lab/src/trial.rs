@@ -1,0 +1,94 @@
+//! Single runs: their starts, their measures, and many of them on all cores.
+
+use std::cmp::Reverse;
+
+use rayon::iter::{ParallelBridge, ParallelIterator};
+use serde_json::{Value, json};
+use volery::scene::{Agents, Rows};
+use volery::{Error, Scene, World};
+use volery_io::Result;
+
+use crate::dice::Dice;
+use crate::keys;
+
+/// A number to take from a run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reading<'a> {
+    /// A dotted path into the JSON of [`World::measures`].
+    pub measure: &'a str,
+    /// The step from which samples are averaged; without one it is read at the end.
+    pub burn_in: Option<u64>,
+}
+
+/// The scene with another seed, and with the starts that no seed moves shifted by up to `jitter` along each axis.
+///
+/// If that would put someone where the engine allows no start, only the seed changes.
+pub(crate) fn another_start(scene: &Scene, dice: &mut Dice, jitter: f64) -> Scene {
+    let plain = Scene { seed: dice.seed(), ..scene.clone() };
+    if jitter == 0.0 {
+        return plain;
+    }
+    let mut shifted = plain.clone();
+    let dimensions = scene.dimensions();
+    for group in shifted.groups.values_mut() {
+        let Some(Agents::Rows(rows)) = &mut group.agents else { continue };
+        let width = rows.iter().next().map_or(1, <[f64]>::len);
+        let shift = |(column, value)| if column < dimensions { value + dice.around(jitter) } else { value };
+        let values = rows.iter().flat_map(|row| row.iter().copied().enumerate()).map(shift).collect();
+        *rows = Rows::new(width, values).expect("the rows keep their width");
+    }
+    if World::new(&shifted).is_ok() { shifted } else { plain }
+}
+
+/// Runs a scene to its end, and takes the readings. Samples are `every` steps apart.
+///
+/// A run that ends before a reading's burn-in gives its last value.
+pub(crate) fn measure(scene: &Scene, readings: &[Reading], every: u64) -> Result<Vec<f64>> {
+    let mut world = World::new(scene)?;
+    let mut sums = vec![(0.0, 0.0); readings.len()];
+    let mut next = readings.iter().filter_map(|reading| reading.burn_in).min().unwrap_or(u64::MAX);
+    loop {
+        let steps = next.min(scene.steps) - world.steps_taken();
+        volery_io::run(&mut world, steps, &mut [], |_| true)?;
+        let (step, measures) = (world.steps_taken(), json!(world.measures()));
+        let is_last = step == scene.steps;
+        for (reading, (sum, samples)) in readings.iter().zip(&mut sums) {
+            if is_last || reading.burn_in.is_some_and(|burn_in| step >= burn_in) {
+                *sum += read(&measures, reading.measure)?;
+                *samples += 1.0;
+            }
+        }
+        if is_last {
+            return Ok(sums.into_iter().map(|(sum, samples)| sum / samples).collect());
+        }
+        next = next.saturating_add(every);
+    }
+}
+
+/// The measure at a dotted path.
+pub(crate) fn read(measures: &Value, path: &str) -> volery::Result<f64> {
+    keys::at(measures, path).as_f64().ok_or_else(|| {
+        let known = keys::leaves(measures, &|_| false);
+        if known.iter().any(|(known, _)| known == path) {
+            return Error::new("", format!("the measure `{path}` is not a finite number"));
+        }
+        Error::new("", format!("there is no measure `{path}`"))
+            .suggesting(path, known.iter().map(|(path, _)| path.as_str()))
+    })
+}
+
+/// Does each job on one thread of the current pool, and gives the results in the jobs' order.
+///
+/// The jobs with the most `work` go first, so that no thread is left alone with one at the end.
+pub(crate) fn share<J: Sync, T: Send>(
+    jobs: &[J],
+    work: impl Fn(&J) -> u64,
+    task: impl Fn(&J) -> T + Sync,
+) -> Vec<T> {
+    let mut queue: Vec<(usize, &J)> = jobs.iter().enumerate().collect();
+    queue.sort_by_key(|(_, job)| Reverse(work(job)));
+    let mut results: Vec<(usize, T)> =
+        queue.into_iter().par_bridge().map(|(at, job)| (at, task(job))).collect();
+    results.sort_by_key(|&(at, _)| at);
+    results.into_iter().map(|(_, result)| result).collect()
+}
