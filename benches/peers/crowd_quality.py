@@ -7,7 +7,6 @@ starts, moved by up to 1 cm, and both are scored from positions alone.
 import argparse
 import itertools
 import json
-import math
 import random
 import sys
 import tempfile
@@ -20,15 +19,13 @@ from typing import NamedTuple
 import numpy as np
 import rvo
 from race import VOLERY, output
-from rvo import DT, Setting, Walker
+from rvo import DT, Setting, Track, Walker
 
 KINDS = ["counterflow", "crammed", "crossing", "circle", "scattered", "mixed"]
-HORIZONS = [0.1, 0.25, 0.5, 1, 2, 4, 8]
-# The more neighbours, the further it must look to find them.
-NEIGHBORHOODS = [(4, 2.0), (6, 3.0), (10, 5.0), (20, 10.0)]
+HORIZONS = [0.5, 1, 2, 4, 8, 16]
+# How many neighbours, within how many metres.
+NEIGHBORHOODS = [(4, 2.0), (6, 3.0), (10, 1.5), (10, 2.5), (10, 5.0), (20, 10.0)]
 JITTER = 0.01
-
-Arrivals = list[int | None]
 
 
 class Crowd(NamedTuple):
@@ -63,56 +60,76 @@ def generate(volery: list[str], kind: str, seed: int, most: int) -> Crowd:
     return Crowd(kind, walkers, scene["steps"])
 
 
-def volery_arrivals(volery: list[str], crowd: Crowd, settings: list[str]) -> Arrivals:
-    """Return the step at which each walker's trajectory first reaches its goal."""
+def volery_walk(volery: list[str], crowd: Crowd, settings: list[str]) -> Track:
+    """Return the track of a crowd on Volery."""
     rows = json.dumps([walker[:6] for walker in crowd.walkers])
     goal_radius = crowd.walkers[0].goal_radius
     with tempfile.TemporaryDirectory() as folder:
-        scene, track = Path(folder, "scene.toml"), Path(folder, "track.txt")
+        scene, out = Path(folder, "scene.toml"), Path(folder, "track.txt")
         scene.write_text(
             f'steps = {crowd.steps}\n[groups.walkers]\nmodel = "walker"\n'
             f"goal_radius = {goal_radius}\nagents = {rows}\n"
         )
-        output([*volery, "run", str(scene), "--out", str(track), *settings])
-        ids, steps, x, y = np.loadtxt(track, unpack=True)
-    goals = np.array([walker[2:4] for walker in crowd.walkers])[ids.astype(int)]
-    # The engine's positions are 32-bit.
-    inside = np.hypot(x - goals[:, 0], y - goals[:, 1]) <= goal_radius + 1e-4
-    first = dict(zip(ids[inside][::-1], steps[inside][::-1], strict=True))
-    return [int(first[n]) if n in first else None for n in range(len(crowd.walkers))]
+        output([*volery, "run", str(scene), "--out", str(out), *settings])
+        ids, steps, x, y = np.loadtxt(out, unpack=True)
+    track = np.full((crowd.steps + 1, len(crowd.walkers)), np.nan, complex)
+    track[steps.astype(int), ids.astype(int)] = x + 1j * y
+    return track
 
 
-def score(crowd: Crowd, arrivals: Arrivals) -> Score:
+def score(crowd: Crowd, track: Track) -> Score:
     """Score one crowd."""
-    seconds = [DT * (crowd.steps if step is None else step) for step in arrivals]
-    free = [(math.dist(w[:2], w[2:4]) - w.goal_radius) / w.speed for w in crowd.walkers]
-    ratio = fmean(taken / least for taken, least in zip(seconds, free, strict=True))
-    return Score(fmean(seconds), ratio, fmean(step is not None for step in arrivals))
+    _, _, goal_x, goal_y, _, speed, goal_radius = np.array(crowd.walkers).T
+    way = abs(track - (goal_x + 1j * goal_y)) - goal_radius
+    # Both systems' positions are 32-bit.
+    inside = way <= 1e-4
+    arrived = inside.any(axis=0)
+    seconds = DT * np.where(arrived, inside.argmax(axis=0), crowd.steps)
+    return Score(seconds.mean(), (seconds * speed / way[0]).mean(), arrived.mean())
+
+
+def overlap(crowd: Crowd, track: Track) -> float:
+    """Return how deep any two bodies were ever in each other, in metres."""
+    order = np.argsort(track.real, axis=1)
+    at = np.take_along_axis(track, order, axis=1)
+    radii = np.array([walker.radius for walker in crowd.walkers])[order]
+    deepest = 0.0
+    for shift in range(1, len(crowd.walkers)):
+        offsets = at[:, shift:] - at[:, :-shift]
+        if not (offsets.real < 2 * radii.max()).any():
+            break
+        depths = radii[:, shift:] + radii[:, :-shift] - abs(offsets)
+        deepest = float(np.nanmax(depths, initial=deepest))
+    return deepest
 
 
 def rvo_score(crowd: Crowd, setting: Setting) -> Score:
     """Run one crowd on RVO2."""
-    return score(crowd, rvo.arrivals(crowd.walkers, crowd.steps, setting))
+    return score(crowd, rvo.walk(crowd.walkers, crowd.steps, setting))
 
 
-def best_rvo(crowds: list[Crowd]) -> tuple[Setting, list[Score]]:
-    """Return the setting with the lowest mean time ratio, and its scores."""
-    results = {}
+def best_setting(crowds: list[Crowd]) -> Setting:
+    """Return the setting with the lowest mean time ratio."""
+    ratios = {}
     with ProcessPoolExecutor() as pool:
         for horizon, (neighbors, reach) in itertools.product(HORIZONS, NEIGHBORHOODS):
             setting = Setting(horizon, neighbors, reach)
-            results[setting] = list(
-                pool.map(rvo_score, crowds, [setting] * len(crowds))
-            )
-            ratio = fmean(score.ratio for score in results[setting])
-            print(f"{setting}: {ratio:.3f}", file=sys.stderr)
-    return min(results.items(), key=lambda item: fmean(s.ratio for s in item[1]))
+            scores = pool.map(rvo_score, crowds, itertools.repeat(setting))
+            ratios[setting] = fmean(score.ratio for score in scores)
+            print(f"{setting}: {ratios[setting]:.3f}", file=sys.stderr)
+    return min(ratios, key=lambda setting: ratios[setting])
 
 
-def cells(scores: list[Score]) -> str:
-    """Return the means over crowds as cells of a table."""
-    seconds, ratio, arrived = (fmean(column) for column in zip(*scores, strict=True))
-    return f"{seconds:.2f} | {ratio:.3f} | {arrived:.1%}"
+def judge(crowd: Crowd, track: Track) -> tuple[Score, float]:
+    """Return a track's score and its deepest overlap."""
+    return score(crowd, track), overlap(crowd, track)
+
+
+def cells(results: list[tuple[Score, float]]) -> str:
+    """Return the mean scores of crowds and their deepest overlap, as cells."""
+    scores, overlaps = zip(*results, strict=True)
+    seconds, ratio, arrived = np.mean(scores, axis=0)
+    return f"{seconds:.2f} | {ratio:.3f} | {arrived:.1%} | {max(overlaps) * 1000:.0f}"
 
 
 def main() -> None:
@@ -147,21 +164,21 @@ def main() -> None:
     seeds = range(options.seed, options.seed + options.crowds)
     draws = itertools.product(options.kinds, seeds)
     crowds = [generate(volery, kind, seed, options.max_walkers) for kind, seed in draws]
-    ours = [score(crowd, volery_arrivals(volery, crowd, settings)) for crowd in crowds]
+    ours = [judge(crowd, volery_walk(volery, crowd, settings)) for crowd in crowds]
     if options.rvo:
         setting = Setting(options.rvo[0], int(options.rvo[1]), options.rvo[2])
-        theirs = [rvo_score(crowd, setting) for crowd in crowds]
     else:
-        setting, theirs = best_rvo(crowds)
+        setting = best_setting(crowds)
+    theirs = [judge(c, rvo.walk(c.walkers, c.steps, setting)) for c in crowds]
 
     print(
         f"{options.crowds} crowds of each kind from seed {options.seed}. RVO2 looks "
         f"{setting.time_horizon:g} s ahead at {setting.neighbors} neighbours "
         f"within {setting.reach:g} m.\n"
     )
-    columns = "seconds | time ratio | arrived"
+    columns = "seconds | time ratio | arrived | overlap, mm"
     print(f"| crowds | walkers | Volery: {columns} | RVO2: {columns} |")
-    print("| --- |" + " ---: |" * 7)
+    print("| --- |" + " ---: |" * 9)
     for kind in [*options.kinds, "all"]:
         picked = [n for n, crowd in enumerate(crowds) if kind in (crowd.kind, "all")]
         sizes = [len(crowds[n].walkers) for n in picked]

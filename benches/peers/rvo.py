@@ -12,8 +12,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyrvo  # type: ignore[import-untyped]
+from numpy.typing import NDArray
 
 DT = 0.05
+
+# A row for each step and a column for each walker: x + iy, or NaN once it has left.
+Track = NDArray[np.complex128]
 
 
 class Setting(NamedTuple):
@@ -50,20 +54,20 @@ def add(world: Any, position: tuple[float, float], radius: float, speed: float) 
     return agent
 
 
-def arrivals(walkers: list[Walker], steps: int, setting: Setting) -> list[int | None]:
-    """Return the step at which each walker is first within its goal radius."""
+def walk(walkers: list[Walker], steps: int, setting: Setting) -> Track:
+    """Return the track of walkers who leave once they are within their goal radius."""
     world = simulator(setting)
     present = {add(world, (w.x, w.y), w.radius, w.speed): w for w in walkers}
-    arrived: list[int | None] = [None] * len(walkers)
+    track = np.full((steps + 1, len(walkers)), np.nan, complex)
     for step in range(steps + 1):
         for agent, walker in list(present.items()):
             position = world.get_agent_position(agent)
+            track[step, agent] = complex(position.x, position.y)
             dx, dy = walker.goal_x - position.x, walker.goal_y - position.y
             distance = math.hypot(dx, dy)
             scale = walker.speed / max(distance, walker.goal_radius)
             world.set_agent_pref_velocity(agent, (dx * scale, dy * scale))
             if distance <= walker.goal_radius:
-                arrived[agent] = step
                 del present[agent]
                 # RVO2 cannot remove an agent, so it is parked far from all others.
                 world.set_agent_position(agent, (1e4 + 100 * agent, 1e4))
@@ -72,7 +76,7 @@ def arrivals(walkers: list[Walker], steps: int, setting: Setting) -> list[int | 
         if not present:
             break
         world.do_step()
-    return arrived
+    return track
 
 
 def main(start: str, steps: str) -> None:
