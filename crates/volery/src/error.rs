@@ -30,9 +30,9 @@ impl Error {
     /// Adds the choice that `given` most likely misspells, or else lists the choices.
     pub fn suggesting<'a>(self, given: &str, choices: impl IntoIterator<Item = &'a str>) -> Self {
         let choices: Vec<&str> = choices.into_iter().collect();
-        let given: String = given.chars().take(64).collect::<String>().to_lowercase();
+        let given: String = given.chars().take(64).collect::<String>().to_ascii_lowercase();
         let likeness = |choice: &str| {
-            let choice = choice.to_lowercase();
+            let choice = choice.to_ascii_lowercase();
             let abbreviates = given.len() >= 3 && choice.contains(&given);
             strsim::normalized_damerau_levenshtein(&given, &choice).max(if abbreviates { 0.6 } else { 0.0 })
         };

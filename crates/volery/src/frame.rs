@@ -7,6 +7,8 @@ pub struct Frame {
     pub step: u64,
     /// Simulated time since the start.
     pub time: f64,
+    /// Whether the run is over, as [`World::is_finished`](crate::World::is_finished) says.
+    pub is_finished: bool,
     /// 2 or 3: how many numbers each position and velocity has.
     pub dimensions: usize,
     /// The agents' ids, ascending.

@@ -10,7 +10,9 @@
 //! The engine opens no files and reads no clock, and it builds for WebAssembly. `volery-io` loads scene
 //! files and writes trajectories, and `volery-render` draws pictures.
 
+mod crowd;
 mod error;
+mod floor;
 mod frame;
 mod lanes;
 mod measure;
@@ -24,7 +26,10 @@ mod world;
 pub use error::{Error, Result};
 pub use frame::{Agent, Frame};
 pub use lanes::InstructionSet;
-pub use measure::Measures;
+pub use measure::{CrowdMeasures, Flow, Measures, Occupancy};
 pub use scene::Scene;
 pub use workload::Workload;
-pub use world::{Arrays, Force, Inspection, ObstacleId, Range, Seen, Strips, World};
+pub use world::{
+    Activity, Arrays, Choice, Force, Inspection, ObstacleId, Range, Seen, Strips, WalkerInspection,
+    WalkerState, World,
+};

@@ -9,12 +9,13 @@ pub(crate) trait Divisible: Sized + Send {
     fn halve(self) -> Result<(Self, Self), Self>;
 }
 
+/// Waking a thread takes about as long as stepping this many agents.
+#[cfg(feature = "threads")]
+const WORTH_THREADS: usize = 4096;
+
 /// Calls `task` on parts of `work` that together cover it.
 #[cfg(feature = "threads")]
 pub(crate) fn share<W: Divisible>(work: W, task: &(impl Fn(W) + Sync)) {
-    /// Waking a thread takes about as long as stepping this many agents.
-    const WORTH_THREADS: usize = 4096;
-
     fn divide<W: Divisible>(work: W, grain: usize, task: &(impl Fn(W) + Sync)) {
         match if work.agents() > grain { work.halve() } else { Err(work) } {
             Ok((first, second)) => {
@@ -35,6 +36,19 @@ pub(crate) fn share<W: Divisible>(work: W, task: &(impl Fn(W) + Sync)) {
 #[cfg(not(feature = "threads"))]
 pub(crate) fn share<W: Divisible>(work: W, task: &(impl Fn(W) + Sync)) {
     task(work);
+}
+
+/// Calls `task` on every item, which may each take long, and returns the error of the first that fails.
+pub(crate) fn try_each<T: Send, E: Send>(
+    items: &mut [T],
+    task: &(impl Fn(&mut T) -> Result<(), E> + Sync),
+) -> Result<(), E> {
+    #[cfg(feature = "threads")]
+    if items.len() >= WORTH_THREADS {
+        use rayon::prelude::*;
+        return items.par_iter_mut().find_map_first(|item| task(item).err()).map_or(Ok(()), Err);
+    }
+    items.iter_mut().try_for_each(task)
 }
 
 /// Makes a scratch array at least `length` long, with so much to spare that it seldom grows again.

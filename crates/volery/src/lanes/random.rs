@@ -15,6 +15,12 @@ impl Purpose {
     pub const PART: Self = Self(2);
     /// A model's noise.
     pub const NOISE: Self = Self(3);
+    /// A walker's size and speed.
+    pub const BUILD: Self = Self(4);
+    /// Where a walker goes that was told no place.
+    pub const GOAL: Self = Self(5);
+    /// When a walker gives way.
+    pub const PATIENCE: Self = Self(6);
 }
 
 /// The random numbers of some agents at one step.

@@ -5,7 +5,7 @@ use std::ops::{Add, Index, IndexMut, Mul, Neg, Sub};
 use super::{Lane, TINY};
 
 /// A vector in `D` dimensions for each of several agents.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vector<V, const D: usize>(pub [V; D]);
 
 /// Builds a vector axis by axis. A closure would do, but nothing makes sure that one is inlined.
@@ -116,6 +116,35 @@ impl<V: Lane, const D: usize> Vector<V, D> {
     #[inline(always)]
     pub fn times(self, factor: f32) -> Self {
         self * self[0].constant(factor)
+    }
+}
+
+impl<V: Lane> Vector<V, 2> {
+    /// A quarter turn to the left.
+    #[inline(always)]
+    pub fn across(self) -> Self {
+        Self([-self[1], self[0]])
+    }
+
+    /// The cross product, which is positive where `other` points to the left.
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> V {
+        self[0] * other[1] - self[1] * other[0]
+    }
+
+    /// This direction turned left by up to a radian, at length 1.
+    #[inline(always)]
+    pub fn turned(self, angle: V) -> Self {
+        let square = angle * angle;
+        let sin = angle * (square * (square * (1.0 / 120.0) - 1.0 / 6.0) + 1.0);
+        let cos = square * (square * (1.0 / 24.0) - 0.5) + 1.0;
+        (self * cos + self.across() * sin).unit()
+    }
+}
+
+impl<const D: usize> Default for Vector<f32, D> {
+    fn default() -> Self {
+        Self([0.0; D])
     }
 }
 

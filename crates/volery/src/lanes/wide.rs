@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use fearless_simd::{Level, prelude::*};
+use fearless_simd::{Level, f32x16, mask32x16, prelude::*, u32x16};
 
 use super::Lane;
 
@@ -17,14 +17,16 @@ pub(crate) struct Wide<S: Simd>(pub S::f32s);
 impl<S: Simd> Wide<S> {
     pub const LANES: usize = S::f32s::LEN;
 
+    /// Loads as many lanes as there are values for, and zeros after them.
     #[inline(always)]
-    pub fn splat(simd: S, value: f32) -> Self {
-        Self(S::f32s::splat(simd, value))
-    }
-
-    #[inline(always)]
-    pub fn load(simd: S, values: &[f32], at: usize) -> Self {
-        Self(S::f32s::from_slice(simd, &values[at..at + Self::LANES]))
+    pub fn load_clipped(simd: S, values: &[f32], at: usize) -> Self {
+        if at + Self::LANES <= values.len() {
+            return Self::load(simd, values, at);
+        }
+        std::hint::cold_path();
+        let mut lanes = [0.0; MAX_LANES];
+        lanes[..values.len() - at].copy_from_slice(&values[at..]);
+        Self::load(simd, &lanes, 0)
     }
 
     #[inline(always)]
@@ -49,30 +51,24 @@ impl<S: Simd> Wide<S> {
         S::u32s::from_slice(simd, &values[at..at + Self::LANES])
     }
 
-    /// `first`, `first + 1` and so on.
-    #[inline(always)]
-    pub fn indices(simd: S, first: usize) -> S::u32s {
-        const COUNTING: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
-        Self::load_bits(simd, &COUNTING, 0) + first as u32
-    }
-
     /// Writes the chosen `values` to the front of `list`, and returns how many there were.
     #[inline(always)]
     pub fn append(values: S::u32s, chosen: S::mask32s, list: &mut [u32]) -> usize {
         values.compress(chosen).store_slice(&mut list[..Self::LANES]);
         chosen.to_bitmask().count_ones() as usize
     }
-
-    /// The first `count` lanes.
-    #[inline(always)]
-    pub fn first(simd: S, count: usize) -> S::mask32s {
-        Self::indices(simd, 0).cast_signed().simd_lt(count as i32)
-    }
 }
 
+/// How many lanes a [`Fan`] has.
+pub(crate) const FAN: usize = 16;
+
+/// Sixteen `f32` on every processor, so that a sum across them has the same bits everywhere.
+#[derive(Clone, Copy)]
+pub(crate) struct Fan<S: Simd>(pub f32x16<S>);
+
 macro_rules! operator {
-    ($($trait:ident::$method:ident),*) => {$(
-        impl<S: Simd> $trait for Wide<S> {
+    ($name:ident: $($trait:ident::$method:ident),*) => {$(
+        impl<S: Simd> $trait for $name<S> {
             type Output = Self;
 
             #[inline(always)]
@@ -81,7 +77,7 @@ macro_rules! operator {
             }
         }
 
-        impl<S: Simd> $trait<f32> for Wide<S> {
+        impl<S: Simd> $trait<f32> for $name<S> {
             type Output = Self;
 
             #[inline(always)]
@@ -92,72 +88,105 @@ macro_rules! operator {
     )*};
 }
 
-operator!(Add::add, Sub::sub, Mul::mul, Div::div);
+/// Makes a lane of a vector type.
+macro_rules! lane {
+    ($name:ident($floats:ty, $bits:ty, $mask:ty)) => {
+        impl<S: Simd> $name<S> {
+            #[inline(always)]
+            pub fn splat(simd: S, value: f32) -> Self {
+                Self(<$floats>::splat(simd, value))
+            }
 
-impl<S: Simd> Neg for Wide<S> {
-    type Output = Self;
+            #[inline(always)]
+            pub fn load(simd: S, values: &[f32], at: usize) -> Self {
+                Self(<$floats>::from_slice(simd, &values[at..at + <$floats>::LEN]))
+            }
 
-    #[inline(always)]
-    fn neg(self) -> Self {
-        Self(-self.0)
-    }
+            /// `first`, `first + 1` and so on.
+            #[inline(always)]
+            pub fn indices(simd: S, first: usize) -> $bits {
+                const COUNTING: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+                <$bits>::from_slice(simd, &COUNTING[..<$bits>::LEN]) + first as u32
+            }
+
+            /// The first `count` lanes.
+            #[inline(always)]
+            pub fn first(simd: S, count: usize) -> $mask {
+                Self::indices(simd, 0).cast_signed().simd_lt(count as i32)
+            }
+        }
+
+        operator!($name: Add::add, Sub::sub, Mul::mul, Div::div);
+
+        impl<S: Simd> Neg for $name<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn neg(self) -> Self {
+                Self(-self.0)
+            }
+        }
+
+        impl<S: Simd> Lane for $name<S> {
+            type Mask = $mask;
+            type Bits = $bits;
+
+            #[inline(always)]
+            fn constant(self, value: f32) -> Self {
+                Self::splat(self.0.token(), value)
+            }
+
+            #[inline(always)]
+            fn sqrt(self) -> Self {
+                Self(self.0.sqrt())
+            }
+
+            #[inline(always)]
+            fn floor(self) -> Self {
+                Self(self.0.floor())
+            }
+
+            #[inline(always)]
+            fn below(self, other: Self) -> Self::Mask {
+                self.0.simd_lt(other.0)
+            }
+
+            /// Such floats are ordered like their bits, and integer comparisons leave the float units free.
+            #[inline(always)]
+            fn smaller(self, other: Self) -> Self::Mask {
+                self.0.to_bits().cast_signed().simd_lt(other.0.to_bits().cast_signed())
+            }
+
+            #[inline(always)]
+            fn select(mask: Self::Mask, yes: Self, no: Self) -> Self {
+                Self(mask.select(yes.0, no.0))
+            }
+
+            #[inline(always)]
+            fn from_whole(bits: Self::Bits) -> Self {
+                Self(<$floats>::float_from(bits.cast_signed()))
+            }
+
+            #[inline(always)]
+            fn any(mask: Self::Mask) -> bool {
+                mask.any_true()
+            }
+
+            #[inline(always)]
+            fn lesser(self, other: Self) -> Self {
+                Self(self.0.min(other.0))
+            }
+
+            #[inline(always)]
+            fn greater(self, other: Self) -> Self {
+                Self(self.0.max(other.0))
+            }
+        }
+    };
 }
 
-impl<S: Simd> Lane for Wide<S> {
-    type Mask = S::mask32s;
-    type Bits = S::u32s;
-
-    #[inline(always)]
-    fn constant(self, value: f32) -> Self {
-        Self::splat(self.0.token(), value)
-    }
-
-    #[inline(always)]
-    fn sqrt(self) -> Self {
-        Self(self.0.sqrt())
-    }
-
-    #[inline(always)]
-    fn floor(self) -> Self {
-        Self(self.0.floor())
-    }
-
-    #[inline(always)]
-    fn below(self, other: Self) -> Self::Mask {
-        self.0.simd_lt(other.0)
-    }
-
-    /// Such floats are ordered like their bits, and integer comparisons leave the float units free.
-    #[inline(always)]
-    fn smaller(self, other: Self) -> Self::Mask {
-        self.0.to_bits().cast_signed().simd_lt(other.0.to_bits().cast_signed())
-    }
-
-    #[inline(always)]
-    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self {
-        Self(mask.select(yes.0, no.0))
-    }
-
-    #[inline(always)]
-    fn from_whole(bits: Self::Bits) -> Self {
-        Self(S::f32s::float_from(bits.cast_signed()))
-    }
-
-    #[inline(always)]
-    fn any(mask: Self::Mask) -> bool {
-        mask.any_true()
-    }
-
-    #[inline(always)]
-    fn lesser(self, other: Self) -> Self {
-        Self(self.0.min(other.0))
-    }
-
-    #[inline(always)]
-    fn greater(self, other: Self) -> Self {
-        Self(self.0.max(other.0))
-    }
-}
+lane!(Wide(S::f32s, S::u32s, S::mask32s));
+lane!(Fan(f32x16<S>, u32x16<S>, mask32x16<S>));
 
 /// Runs `work` as a function of its own, with the instruction set of `simd`. A hot loop inlined into a
 /// large function has its sums spilled to memory, which halves its speed.

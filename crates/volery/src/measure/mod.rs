@@ -1,5 +1,6 @@
-//! Numbers that describe a flock. Measuring never changes a run.
+//! Numbers that describe a flock or a crowd. Measuring never changes a run.
 
+mod crowd;
 mod flocks;
 mod neighbors;
 
@@ -7,26 +8,32 @@ use serde::Serialize;
 
 use crate::World;
 
+pub use crowd::{CrowdMeasures, Flow, Occupancy};
+
 /// A world's state in a few numbers, over all its agents. All are zero if it has none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Measures {
     /// The length of the mean heading: near 0 in disorder, and 1 when all fly one way.
     pub polarization: f64,
     /// The mean speed, in length per time.
     pub mean_speed: f64,
-    /// How many flockmates an agent sees within the largest of its radii, on average.
+    /// How many flockmates an agent sees within the largest of its radii, on average. It is 0 for walkers.
     pub mean_neighbors: f64,
+    /// What is particular to walkers, if the world has them.
+    #[serde(flatten)]
+    pub crowd: Option<CrowdMeasures>,
 }
 
 impl World {
-    /// Measures the world as it is now. It costs less than a step.
+    /// Measures the world as it is now. It costs less than a step, or for a crowd a few.
     pub fn measures(&self) -> Measures {
         let world = self.sorted();
         Measures {
             polarization: world.polarization(),
             mean_speed: world.mean_speed(),
             mean_neighbors: neighbors::count(&world) as f64 / self.len().max(1) as f64,
+            crowd: self.crowd_measures(),
         }
     }
 
@@ -34,7 +41,7 @@ impl World {
     pub fn polarization(&self) -> f64 {
         let world = self.sorted();
         let [x, y, z] = [0, 1, 2].map(|axis| {
-            let columns = world.grids.iter().filter_map(|grid| grid.heading[axis].get(..grid.agents.len()));
+            let columns = world.all_grids().filter_map(|grid| grid.heading[axis].get(..grid.agents.len()));
             columns.map(sum).sum::<f64>()
         });
         ((x * x + y * y + z * z).sqrt() / self.len().max(1) as f64).min(1.0)
@@ -43,7 +50,7 @@ impl World {
     /// [`Measures::mean_speed`] alone, for a small part of the cost of a step.
     pub fn mean_speed(&self) -> f64 {
         let (world, mut total) = (self.sorted(), 0.0);
-        for grid in &world.grids {
+        for grid in world.all_grids() {
             for start in (0..grid.agents.len()).step_by(256) {
                 let mut speeds = [0.0; 256];
                 let speeds = &mut speeds[..(grid.agents.len() - start).min(256)];

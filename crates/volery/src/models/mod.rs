@@ -4,7 +4,9 @@
 //! neighbours, and supplies what all rules share: edges, obstacles, flight and pursuit.
 
 pub(crate) mod boids;
+pub(crate) mod gait;
 pub(crate) mod steering;
+pub(crate) mod walker;
 
 use crate::lanes::{Dice, Lane, TINY, Twin, Vector};
 

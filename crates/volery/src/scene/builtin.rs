@@ -28,7 +28,17 @@ pub const BUILTINS: &[Builtin] = builtins![
     "predator",
     "sparse",
     "obstacles",
-    "aviary"
+    "aviary",
+    "ladybirds-2",
+    "ladybirds-8",
+    "ladybirds-24",
+    "ladybirds-96",
+    "ladybirds-fat-96",
+    "ladybirds-fat-1000",
+    "ladybirds-obstacles",
+    "corridor",
+    "families",
+    "evacuation"
 ];
 
 impl Builtin {

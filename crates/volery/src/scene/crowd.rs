@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use super::{Agents, Area, Avoid, Edges, Gauges, Group, Scene, Space, Walker, validate};
+use super::{Agents, Area, Avoid, ColorBy, Edges, Gauges, Group, Scene, Space, View, Walker, validate};
 use crate::{Error, Result};
 
 impl Scene {
     /// A scene with the time step and the open edges that suit walkers, and no group yet.
     pub fn for_walkers() -> Self {
         let world = Space { size: vec![20.0; 2], edges: Edges::Open, ..Space::default() };
-        Self { dt: Walker::DT, world, ..Self::default() }
+        Self { dt: Walker::DT, world, view: View { color_by: ColorBy::Group, trails: 0 }, ..Self::default() }
     }
 
     /// The world as a scene of walkers has it if it gives no size: round its floor plan, or else round
@@ -32,33 +32,27 @@ impl Scene {
         }
     }
 
-    /// Gives a scene of walkers their defaults for the keys that `tree`, which it was read from, leaves out.
-    pub(super) fn suit_walkers(&mut self, given: Given) {
-        if !given.dt {
-            self.dt = Walker::DT;
+    /// Gives a scene of walkers their own defaults for the keys that it was not `given`.
+    pub(super) fn suit_walkers(&mut self, [dt, color_by, edges, size]: [bool; 4]) {
+        let suited = Self::for_walkers();
+        if !dt {
+            self.dt = suited.dt;
         }
-        if !given.edges {
-            self.world.edges = Edges::Open;
+        if !color_by {
+            self.view.color_by = suited.view.color_by;
         }
-        if !given.size {
+        if !edges {
+            self.world.edges = suited.world.edges;
+        }
+        if !size {
             self.world = self.fitted_world();
         }
     }
 }
 
-/// Which of the keys that have another default for walkers a scene gives.
-#[derive(Clone, Copy)]
-pub(super) struct Given {
-    dt: bool,
-    edges: bool,
-    size: bool,
-}
-
-impl Given {
-    pub fn by(tree: &Value) -> Self {
-        let world = &tree["world"];
-        Self { dt: !tree["dt"].is_null(), edges: !world["edges"].is_null(), size: !world["size"].is_null() }
-    }
+/// Whether a scene's tree gives each of the keys that have another default for walkers.
+pub(super) fn given_keys(tree: &Value) -> [bool; 4] {
+    ["/dt", "/view/color_by", "/world/edges", "/world/size"].map(|key| tree.pointer(key).is_some())
 }
 
 /// Adds the points where a group's walkers start and go.

@@ -149,6 +149,14 @@ pub enum Agents {
     Rows(#[schemars(with = "Vec<Vec<f64>>")] Rows),
 }
 
+impl Agents {
+    /// The error for agents that are still in their file.
+    pub(crate) fn unread() -> Error {
+        Error::new("agents", "names a file, which cannot be opened from here")
+            .with_help("load the scene with `volery-io`, or write the rows in the scene itself")
+    }
+}
+
 /// A table with one row for each agent: its position and velocity, or [`Walker::COLUMNS`]. It is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Rows {

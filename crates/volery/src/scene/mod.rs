@@ -23,7 +23,6 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[allow(unused_imports)]
 pub(crate) use area::spot;
 pub use area::{Area, Ring};
 pub use boids::{Alignment, Boids, Cohesion, Separation};

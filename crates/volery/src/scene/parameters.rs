@@ -1,4 +1,4 @@
-//! Sets of parameters that a group takes by name, such as those that `volery tune` writes.
+//! What a scene takes in by name: sets of parameters, such as those that `volery tune` writes, and floor plans.
 
 use serde_json::{Map, Value};
 
@@ -10,13 +10,13 @@ pub const PARAMETER_SETS: [(&str, &str); 2] = [
     ("pedestrian", include_str!("../../parameters/pedestrian.toml")),
 ];
 
-/// Gives the text of the parameter file that a scene names.
+/// Gives the text of a parameter or WKT file that a scene names.
 pub type ReadFile<'a> = &'a mut dyn FnMut(&str) -> Result<String>;
 
 /// The [`ReadFile`] of a host that has no files.
 pub(super) fn no_files(name: &str) -> Result<String> {
     Err(Error::new("", format!("{name:?} is a file, which cannot be opened from here"))
-        .with_help("write its keys in the group itself"))
+        .with_help("write its contents in the scene itself"))
 }
 
 /// Declares `parameters`, which scenes and settings accept but which is stored as the keys that it gives.
@@ -29,7 +29,8 @@ pub(super) fn declare(schema: &mut schemars::Schema) {
     }
 }
 
-/// Replaces each group's `parameters` with the set's keys, which win over the group's if `overriding`.
+/// Replaces each group's `parameters` with the set's keys, which win over the group's if `overriding`, and
+/// each area that names a `.wkt` file with its text.
 pub(super) fn expand(tree: &mut Value, overriding: bool, read: ReadFile) -> Result<()> {
     for (name, group) in tree.get_mut("groups").and_then(Value::as_object_mut).into_iter().flatten() {
         let Some(set) = group.get("parameters").and_then(Value::as_str) else { continue };
@@ -39,6 +40,31 @@ pub(super) fn expand(tree: &mut Value, overriding: bool, read: ReadFile) -> Resu
             group.shift_remove("parameters");
             merge(group, keys, overriding);
         }
+    }
+    let areas = ["world.walkable", "groups.*.area", "groups.*.exits.*", "measure.areas.*"];
+    areas.into_iter().try_for_each(|path| read_areas(tree, path, read))
+}
+
+/// Reads the files that are named at a dotted `path`, in which `*` stands for every key or item.
+fn read_areas(node: &mut Value, path: &str, read: ReadFile) -> Result<()> {
+    let (first, rest) = path.split_once('.').unwrap_or((path, ""));
+    match node {
+        Value::String(name)
+            if path.is_empty() && name.to_ascii_uppercase().rsplit('.').next() == Some("WKT") =>
+        {
+            *name = read(name)?;
+        }
+        Value::Object(table) => {
+            for (key, inner) in table.iter_mut().filter(|(key, _)| first == "*" || *key == first) {
+                read_areas(inner, rest, read).map_err(|error| error.under(key))?;
+            }
+        }
+        Value::Array(items) if first == "*" => {
+            for (at, item) in items.iter_mut().enumerate() {
+                read_areas(item, rest, read).map_err(|error| error.under(at))?;
+            }
+        }
+        _ => {}
     }
     Ok(())
 }
@@ -55,11 +81,11 @@ fn load(name: &str, model: &Value, read: ReadFile) -> Result<Map<String, Value>>
     let fault = |message: String| Error::new("", format!("{name}: {message}"));
     let mut keys: Value =
         toml::from_str(&text).map_err(|error| fault(format!("not valid TOML: {}", error.message())))?;
-    if !model.is_null()
-        && *keys.as_object_mut().map_or(&mut Value::Null, |keys| keys.entry("model").or_insert(model.clone()))
-            != *model
-    {
-        return Err(fault(format!("is for the model {}, not {model}", keys["model"])));
+    if let Some(keys) = keys.as_object_mut().filter(|_| !model.is_null()) {
+        let theirs = keys.entry("model").or_insert_with(|| model.clone());
+        if theirs != model {
+            return Err(fault(format!("is for the model {theirs}, not {model}")));
+        }
     }
     let schema = &super::Scene::schema()["properties"]["groups"]["additionalProperties"];
     super::conform::conform(&mut keys, schema).map_err(|error| fault(error.to_string()))?;

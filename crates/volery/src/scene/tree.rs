@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::conform::{UNKNOWN_KEY, conform};
-use super::crowd::{self, Given};
-use super::{Agents, Boids, FORMAT, ReadFile, Scene, Walker, parameters, validate};
+
+use super::{Agents, Boids, FORMAT, ReadFile, Scene, Walker, crowd, parameters, validate};
 use crate::{Error, Result};
 
 /// A new value for one key of a scene.
@@ -274,7 +274,7 @@ impl Scene {
     pub(super) fn from_tree(mut tree: Value) -> Result<Self> {
         conform_scene(&mut tree)?;
         expand_perception(&mut tree);
-        let given = Given::by(&tree);
+        let given = crowd::given_keys(&tree);
         let mut scene = Self::deserialize(tree).map_err(|error| Error::new("", error.to_string()))?;
         if scene.is_crowd() {
             scene.suit_walkers(given);

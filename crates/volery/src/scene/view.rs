@@ -11,7 +11,7 @@ use crate::Error;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct View {
-    /// What an agent's colour shows, unless its group has a colour of its own.
+    /// What an agent's colour shows, unless its group has a colour of its own. For walkers it is `group` if left out.
     pub color_by: ColorBy,
     /// How long a trail each agent leaves; 0 for none.
     #[schemars(range(max = View::MAX_TRAILS), extend("x-unit" = "steps"))]

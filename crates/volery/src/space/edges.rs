@@ -36,7 +36,7 @@ impl Arena {
             let (x, v) = (position[axis], velocity[axis]);
             let size = x.constant(self.size[axis]);
             let (under, over) = (x.below(x.zero()), !x.below(size));
-            if self.edges == Edges::Open || !V::any(under | over) {
+            if self.edges == Edges::Open || self.size[axis] == 0.0 || !V::any(under | over) {
                 continue;
             }
             if self.edges == Edges::Wrap {

@@ -5,14 +5,14 @@
 
 pub(crate) mod batch;
 pub(crate) mod candidates;
-mod column;
+pub(crate) mod column;
 pub(crate) mod columns;
 pub(crate) mod edges;
 pub(crate) mod grid;
 mod nearest;
 pub(crate) mod obstacles;
 mod rank;
-mod shuffle;
+pub(crate) mod shuffle;
 pub(crate) mod sight;
 pub(crate) mod solids;
 pub(crate) mod sort;

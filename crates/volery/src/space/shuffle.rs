@@ -12,14 +12,14 @@ use crate::parallel::make_room;
 
 /// Working memory.
 #[derive(Default)]
-pub(super) struct Shuffler {
+pub(crate) struct Shuffler {
     windows: Vec<u32>,
     picks: Vec<u32>,
     misses: Vec<u32>,
 }
 
 /// An order, ready to be applied to several arrays.
-pub(super) struct Shuffle<'a> {
+pub(crate) struct Shuffle<'a> {
     places: &'a [u32],
     /// Where each vector of outputs finds its inputs.
     windows: &'a [u32],

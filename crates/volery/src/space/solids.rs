@@ -222,7 +222,7 @@ impl Nearby {
 }
 
 /// The shifts of those copies of the stretch from `low` to `high` that matter on an axis of this `period`.
-fn copies(low: f64, high: f64, period: f64, reach: f64) -> Vec<f64> {
+pub(crate) fn copies(low: f64, high: f64, period: f64, reach: f64) -> Vec<f64> {
     if period == 0.0 {
         return vec![0.0];
     }

@@ -52,16 +52,23 @@ thread_local! {
 }
 
 impl Sorter {
-    /// Fills `grid` with the agents of `from`, and indexes them.
-    pub fn sort(&mut self, from: &Columns, grid: &mut Grid, set: InstructionSet) {
+    /// Fills `grid` with the agents of `from`, and indexes them. Unless `origins` is empty, it is told where
+    /// in `from` each of them was.
+    pub fn sort(&mut self, from: &Columns, grid: &mut Grid, origins: &mut [u32], set: InstructionSet) {
         if from.dimensions == 3 {
-            self.sort_in::<3>(from, grid, set);
+            self.sort_in::<3>(from, grid, origins, set);
         } else {
-            self.sort_in::<2>(from, grid, set);
+            self.sort_in::<2>(from, grid, origins, set);
         }
     }
 
-    fn sort_in<const D: usize>(&mut self, from: &Columns, grid: &mut Grid, set: InstructionSet) {
+    fn sort_in<const D: usize>(
+        &mut self,
+        from: &Columns,
+        grid: &mut Grid,
+        origins: &mut [u32],
+        set: InstructionSet,
+    ) {
         let Grid { agents, heading, spacing, strips } = grid;
         agents.resize(from.len());
         columns::resize(heading, D, from.len());
@@ -94,6 +101,7 @@ impl Sorter {
         let work = Joining {
             strips,
             pieces,
+            origins,
             id: &mut agents.id,
             position,
             velocity,
@@ -198,6 +206,7 @@ impl Cutting<'_> {
 struct Joining<'a> {
     strips: &'a mut [Strip],
     pieces: &'a [Piece],
+    origins: &'a mut [u32],
     id: &'a mut [u32],
     position: AxesMut<'a>,
     velocity: AxesMut<'a>,
@@ -216,12 +225,14 @@ impl Divisible for Joining<'_> {
         let strips = self.strips.split_at_mut(self.strips.len() / 2);
         let pieces = self.pieces.split_at(self.pieces.partition_point(|piece| piece.key < strips.1[0].key));
         let at = agents_in(strips.0);
+        let origins = self.origins.split_at_mut(at.min(self.origins.len()));
         let (id, position) = (self.id.split_at_mut(at), self.position.split_at(at));
         let (velocity, heading) = (self.velocity.split_at(at), self.heading.split_at(at));
         Ok((
             Self {
                 strips: strips.0,
                 pieces: pieces.0,
+                origins: origins.0,
                 id: id.0,
                 position: position.0,
                 velocity: velocity.0,
@@ -230,6 +241,7 @@ impl Divisible for Joining<'_> {
             Self {
                 strips: strips.1,
                 pieces: pieces.1,
+                origins: origins.1,
                 id: id.1,
                 position: position.1,
                 velocity: velocity.1,
@@ -249,6 +261,9 @@ impl Joining<'_> {
             start = here.end;
             let members = pieces.iter().map(|piece| &order[piece.start as usize..piece.end as usize]);
             let places = scratch.ranker.order(simd, from, members, &mut scratch.shuffler);
+            if let Some(origins) = self.origins.get_mut(here.clone()) {
+                origins.copy_from_slice(places);
+            }
             let shuffle = scratch.shuffler.plan(simd, places);
             shuffle.apply(simd, &from.id, &mut self.id[here.start..]);
             for axis in 0..D {

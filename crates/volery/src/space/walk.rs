@@ -48,6 +48,36 @@ impl Walk<'_> {
         }
     }
 
+    /// Shows `meet` each bunch's item of `items`, with the place in the grid and the offset of every agent
+    /// that any of the bunch may reach. The sight must not fold, and the world must be flat.
+    #[inline(always)]
+    pub fn visit<S: Simd, T: Copy>(
+        self,
+        simd: S,
+        candidates: &mut Candidates,
+        items: &mut [T; BUNCHES],
+        meet: impl Fn(&mut T, usize, Vector<Wide<S>, 2>),
+    ) {
+        let position = [0, 1].map(|axis| &self.grid.agents.position[axis][..]);
+        let mut next = 0;
+        while next < self.batch.bunches().len() {
+            next = self.list::<S, 2>(simd, candidates, [self.sight.reach, 0.0], next);
+            let mut start = 0;
+            for &Meeting { bunch, ends: [end, _], shift } in &candidates.meetings {
+                let from = columns::load::<S, 2>(
+                    simd,
+                    &self.batch.grid.agents.position,
+                    self.batch.bunches()[bunch].first,
+                );
+                let (from, mut item) = (from - from.constant(shift), items[bunch]);
+                for &at in &candidates.lists[0][start..end] {
+                    meet(&mut item, at as usize, splat(simd, &position, at as usize) - from);
+                }
+                (items[bunch], start) = (item, end);
+            }
+        }
+    }
+
     /// Not generic in the tally, so that all share one copy of it.
     #[inline(always)]
     fn list<S: Simd, const D: usize>(

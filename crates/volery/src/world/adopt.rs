@@ -7,6 +7,8 @@ use super::plan::Plan;
 use super::spare::Spare;
 use super::stage::Stage;
 use super::{ObstacleId, World};
+use crate::crowd::{Clock, Crowd};
+use crate::floor::Anchor;
 use crate::scene::{Agents, Edges, Group, Obstacle, Scene};
 use crate::space::columns::{Columns, State};
 use crate::space::edges::Arena;
@@ -17,15 +19,33 @@ use crate::{Error, Result};
 impl World {
     /// Makes a valid `scene` the world's. All that can fail comes before anything changes.
     pub(super) fn adopt(&mut self, mut scene: Scene) -> Result<()> {
-        let dimensions = scene.dimensions();
-        if dimensions != self.scene.dimensions() {
-            return Err(Error::new("world.size", "cannot change between 2D and 3D during a run"));
-        }
+        scene.may_follow(&self.scene)?;
         if !scene.edits.is_empty() {
             return Err(Error::new("edits", "cannot be changed this way during a run")
                 .with_help("use `World::schedule`"));
         }
         let anchor = if scene.world.edges == Edges::Open { self.stage.anchor } else { scene.world.corner() };
+        if scene.is_crowd() {
+            let (mut next_id, clock) =
+                (self.next_id, Clock { seed: scene.seed, dt: scene.dt as f32, ..self.clock() });
+            let before = self.crowd.as_deref().map(|crowd| (crowd, &self.scene));
+            let crowd =
+                Crowd::new(&scene, Anchor([anchor[0], anchor[1]]), before, &mut next_id, (clock, self.set))?;
+            (self.crowd, self.next_id, self.stage.anchor) = (Some(crowd.into()), next_id, anchor);
+        } else {
+            self.adopt_flocks(&scene, anchor)?;
+        }
+        scene.count_agents();
+        self.renumber_obstacles(&scene.obstacles);
+        if scene.dt != self.scene.dt {
+            self.epoch = (self.steps, self.time());
+        }
+        self.scene = scene;
+        Ok(())
+    }
+
+    fn adopt_flocks(&mut self, scene: &Scene, anchor: [f64; 3]) -> Result<()> {
+        let dimensions = scene.dimensions();
         let mut stage = Stage {
             anchor,
             arena: Arena::new(&scene.world),
@@ -33,7 +53,7 @@ impl World {
             ..self.stage.clone()
         };
         let plans: Vec<Plan> =
-            scene.groups.iter().map(|(name, group)| Plan::new(name, group, &scene, &stage)).collect();
+            scene.groups.iter().map(|(name, group)| Plan::new(name, group, scene, &stage)).collect();
         let reach = |plans: &[Plan]| plans.iter().map(|plan| plan.avoid.reach).fold(0.0, f32::max);
         let ground_changed = scene.world != self.scene.world || scene.obstacles != self.scene.obstacles;
         if ground_changed || reach(&plans) != reach(&self.plans) {
@@ -55,7 +75,7 @@ impl World {
             if ground_changed {
                 carry_over(&mut agents, &self.stage, &stage)?;
             }
-            fill(&mut agents, name, group, &scene, &stage, &mut next_id)?;
+            fill(&mut agents, name, group, scene, &stage, &mut next_id)?;
             members.push(Some(agents));
         }
 
@@ -72,12 +92,7 @@ impl World {
             self.grids.push(grid);
             self.spares.push(spare);
         }
-        scene.count_agents();
-        self.renumber_obstacles(&scene.obstacles);
-        if scene.dt != self.scene.dt {
-            self.epoch = (self.steps, self.time());
-        }
-        (self.scene, self.stage, self.plans, self.next_id) = (scene, stage, plans, next_id);
+        (self.stage, self.plans, self.next_id) = (stage, plans, next_id);
         Ok(())
     }
 
@@ -102,7 +117,7 @@ impl World {
 }
 
 /// The next `count` ids.
-pub(super) fn take_ids(next_id: &mut u32, count: usize) -> Result<Range<u32>> {
+pub(crate) fn take_ids(next_id: &mut u32, count: usize) -> Result<Range<u32>> {
     let end = next_id
         .checked_add(count as u32)
         .ok_or_else(|| Error::new("", "the world has used up its 2³² ids"))?;
@@ -140,13 +155,7 @@ fn fill(
     let slots = (first..).zip(take_ids(next_id, group.population() - first)?);
     agents.resize(group.population());
     match &group.agents {
-        Some(Agents::File(_)) => {
-            return Err(Error::new(
-                format!("groups.{name}.agents"),
-                "names a file, which cannot be opened from here",
-            )
-            .with_help("load the scene with `volery-io`, or write the rows in the scene itself"));
-        }
+        Some(Agents::File(_)) => return Err(Agents::unread().under(format!("groups.{name}"))),
         Some(Agents::Rows(rows)) => {
             for ((at, id), row) in slots.zip(rows) {
                 let (position, velocity) = row.split_at(scene.dimensions());

@@ -60,16 +60,21 @@ impl World {
     /// As for [`World::edit`], [`World::add_agent`] and [`World::startle`].
     pub fn perform(&mut self, edit: &Edit) -> Result<()> {
         let changed = edit.settle(&self.scene)?;
-        // With all checked, only an agent that finds no room can still fail after the settings.
-        let before = (changed.is_some() && edit.add.is_some()).then(|| self.clone());
+        // With all checked, only an agent that finds no room or no way can still fail after the settings.
+        let before = (usize::from(changed.is_some()) + edit.add.iter().len() + edit.send.iter().len() > 1)
+            .then(|| self.clone());
         changed.map(|scene| self.adopt(scene)).transpose()?;
-        if let Some(agent) = &edit.add {
-            self.add_agent(&agent.group, &agent.position, &agent.velocity).inspect_err(|_| {
+        let added = edit.add.iter().try_for_each(|agent| match agent.position[..] {
+            [x, y] if self.crowd.is_some() => self.add_walker(&agent.group, [x, y], agent.goal).map(drop),
+            _ => self.add_agent(&agent.group, &agent.position, &agent.velocity).map(drop),
+        });
+        added.and_then(|()| edit.send.iter().try_for_each(|new| self.send(new.id, new.goal))).inspect_err(
+            |_| {
                 if let Some(before) = before {
                     *self = before;
                 }
-            })?;
-        }
+            },
+        )?;
         edit.startle.as_ref().map(|startle| self.startle(&startle.center, startle.radius)).transpose()?;
         self.sort();
         Ok(())
@@ -83,7 +88,7 @@ impl World {
 
     /// Why the first scheduled edit that failed did so. The run went on without it.
     ///
-    /// Validation finds all faults of a scene's own edits but one: obstacles that leave no room.
+    /// Validation finds all faults of a scene's own edits but two: leaving no room, and leaving a walker no way.
     pub fn failed_edit(&self) -> Option<&Error> {
         self.failed_edit.as_ref()
     }
@@ -99,14 +104,17 @@ impl World {
         }
     }
 
-    /// Adds an agent to a group, and returns its id. Ids are never given out twice.
+    /// Adds an agent to a group, and returns its id. Ids are never given out twice. A walker starts at rest.
     ///
     /// # Errors
     /// If there is no such group, or the vectors do not suit the world.
     pub fn add_agent(&mut self, group: &str, position: &[f64], velocity: &[f64]) -> Result<u32> {
-        let group = validate::group_index(group, &self.scene)?;
+        let (name, group) = (group, validate::group_index(group, &self.scene)?);
         self.check_point("position", position)?;
         self.check_point("velocity", velocity)?;
+        if self.crowd.is_some() {
+            return self.add_walker(name, [position[0], position[1]], None);
+        }
         if self.len() >= MAX_AGENTS as usize {
             return Err(Error::new("", format!("a world holds at most {MAX_AGENTS} agents")));
         }
@@ -123,6 +131,10 @@ impl World {
         let (mut ids, before): (Vec<u32>, _) = (ids.into_iter().collect(), self.len());
         ids.sort_unstable();
         let doomed = |id: &u32| ids.binary_search(id).is_ok();
+        let time = self.time();
+        if let Some(crowd) = &mut self.crowd {
+            crowd.remove(|id| doomed(&id), time, self.set);
+        }
         for group in 0..self.grids.len() {
             if self.grids[group].agents.ids().iter().any(doomed) {
                 self.change_agents(group, |agents| agents.retain(|id| !doomed(&id)));
@@ -132,7 +144,7 @@ impl World {
     }
 
     /// Sends every agent within `radius` of `point` straight away from it at top speed, and returns how
-    /// many there were. Alignment carries the fright on through the flock.
+    /// many there were. Alignment carries the fright on through the flock. Walkers take no notice.
     ///
     /// # Errors
     /// If the point does not suit the world, or the radius is out of range.

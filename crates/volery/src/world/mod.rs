@@ -9,21 +9,25 @@ mod read;
 mod spare;
 mod stage;
 mod step;
+mod walkers;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use crate::crowd::Crowd;
 use crate::lanes::InstructionSet;
 use crate::parallel::{Divisible, share};
 use crate::scene::{Edit, Scene};
 use crate::space::grid::Grid;
 use crate::{Error, Result};
+pub(crate) use adopt::take_ids;
 pub use edit::ObstacleId;
 pub use inspect::{Force, Inspection, Range, Seen};
 use plan::Plan;
 pub use read::{Arrays, Strips};
 use spare::Spare;
 use stage::Stage;
+pub use walkers::{Activity, Choice, WalkerInspection, WalkerState};
 
 /// A scene in motion.
 ///
@@ -45,7 +49,9 @@ pub struct World {
     /// The present parameters. Each group's `count` is its present size.
     scene: Scene,
     pub(crate) stage: Stage,
-    /// These three have an item for each group.
+    /// A world has either walkers or flocks.
+    pub(crate) crowd: Option<Box<Crowd>>,
+    /// These three have an item for each flock.
     pub(crate) plans: Vec<Plan>,
     pub(crate) grids: Vec<Grid>,
     spares: Vec<Spare>,
@@ -65,15 +71,17 @@ pub struct World {
 impl World {
     /// Places a scene's agents.
     ///
-    /// An agent given inside an obstacle or beyond a closed edge starts at the nearest free point.
+    /// A boid given inside an obstacle or beyond a closed edge starts at the nearest free point.
     ///
     /// # Errors
-    /// If the scene is not valid, still names a file of agents, or has no room between its obstacles.
+    /// If the scene is not valid, still names a file of agents, or has no room between its obstacles. For
+    /// walkers also if a polygon is broken, or one starts inside a wall or has no way to its destination.
     pub fn new(scene: &Scene) -> Result<Self> {
         scene.validate()?;
         let mut world = Self {
             scene: Scene { groups: [].into(), obstacles: Vec::new(), ..scene.clone() },
             stage: Stage::bare(scene),
+            crowd: None,
             plans: Vec::new(),
             grids: Vec::new(),
             spares: Vec::new(),
@@ -89,6 +97,7 @@ impl World {
         };
         world.adopt(Scene { edits: Vec::new(), ..scene.clone() })?;
         world.sort();
+        world.let_walkers_in();
         world.perform_due();
         world.failed_edit.take().map_or(Ok(world), Err)
     }
@@ -98,6 +107,24 @@ impl World {
     /// A large world uses rayon's current thread pool. Call this within `ThreadPool::install` to choose
     /// the pool; a step then also allocates nothing, once the first few have sized its buffers.
     pub fn step(&mut self) {
+        let clock = self.clock();
+        match &mut self.crowd {
+            Some(crowd) => crowd.step(clock, self.set),
+            None => self.move_flocks(),
+        }
+        self.steps += 1;
+        self.let_walkers_in();
+        self.perform_due();
+    }
+
+    fn let_walkers_in(&mut self) {
+        let clock = self.clock();
+        if let Some(crowd) = &mut self.crowd {
+            crowd.let_in(&mut self.next_id, clock, self.set);
+        }
+    }
+
+    fn move_flocks(&mut self) {
         self.sort();
         let Self { stage, plans, grids, spares, .. } = self;
         let context = step::Context { stage, grids, seed: self.scene.seed, step: self.steps, set: self.set };
@@ -107,8 +134,6 @@ impl World {
             }
         });
         self.for_each_group(Spare::take_moved);
-        self.steps += 1;
-        self.perform_due();
     }
 
     /// Takes several steps.
@@ -130,7 +155,7 @@ impl World {
 
     /// How many agents there are.
     pub fn len(&self) -> usize {
-        self.grids.iter().map(|grid| grid.agents.len()).sum()
+        self.all_grids().map(|grid| grid.agents.len()).sum()
     }
 
     /// Whether there are no agents.
@@ -138,7 +163,8 @@ impl World {
         self.len() == 0
     }
 
-    /// The present parameters and obstacles. Each group's `count` is its present size.
+    /// The present parameters and obstacles. A flock's `count` is its present size. That of a group of walkers
+    /// is how many were placed, whether or not they have left, and leaves out those from its source.
     pub fn scene(&self) -> &Scene {
         &self.scene
     }
@@ -151,6 +177,11 @@ impl World {
     /// Chooses the SIMD instructions that steps use. It changes only their speed.
     pub fn set_instruction_set(&mut self, set: InstructionSet) {
         self.set = set;
+    }
+
+    /// The flocks' grids, or the crowd's.
+    pub(crate) fn all_grids(&self) -> impl Iterator<Item = &Grid> {
+        self.grids.iter().chain(self.crowd.iter().map(|crowd| &crowd.grid))
     }
 
     /// Whether the grids are in order, as they are unless there was an edit since the last step.

@@ -28,10 +28,14 @@ pub struct Strips {
 
 impl World {
     /// The agents of the group at an index of [`Scene::groups`](crate::Scene::groups), without a copy.
+    /// For walkers they are empty: see [`World::walkers`].
     ///
     /// # Panics
     /// If there is no such group.
     pub fn arrays(&self, group: usize) -> Arrays<'_> {
+        if self.crowd.is_some() {
+            return Arrays { ids: &[], position: [&[]; 3], velocity: [&[]; 3], anchor: self.stage.anchor };
+        }
         let agents = &self.grids[group].agents;
         let [position, velocity] = [&agents.position, &agents.velocity]
             .map(|axes| axes.each_ref().map(|column| &column[..column.len().min(agents.len())]));
@@ -43,7 +47,8 @@ impl World {
     /// # Panics
     /// If there is no such group.
     pub fn strips(&self, group: usize) -> Strips {
-        Strips { height: self.grids[group].spacing.height().into(), offset: self.stage.anchor[1] }
+        let grid = self.crowd.as_ref().map_or_else(|| &self.grids[group], |crowd| &crowd.grid);
+        Strips { height: grid.spacing.height().into(), offset: self.stage.anchor[1] }
     }
 
     /// Every agent, in the order of their ids.
@@ -57,6 +62,10 @@ impl World {
     pub fn read(&self, frame: &mut Frame) {
         let (len, dimensions) = (self.len(), self.scene.dimensions());
         (frame.step, frame.time, frame.dimensions) = (self.steps, self.time(), dimensions);
+        frame.is_finished = self.is_finished();
+        let walkers = if self.crowd.is_some() { len } else { 0 };
+        frame.radii.resize(walkers, 0.0);
+        frame.headings.resize(walkers, [0.0; 2]);
         frame.groups.resize(len, 0);
         frame.positions.resize(len * dimensions, 0.0);
         frame.velocities.resize(len * dimensions, 0.0);
@@ -67,14 +76,20 @@ impl World {
         if complete {
             frame.ids.extend(0..self.next_id);
         } else {
-            frame.ids.extend(self.grids.iter().flat_map(|grid| grid.agents.ids()));
+            frame.ids.extend(self.all_grids().flat_map(|grid| grid.agents.ids()));
             frame.ids.sort_unstable();
         }
-        for (group, grid) in (0..).zip(&self.grids) {
-            for state in grid.agents.iter() {
+        for (group, grid) in (0..).zip(self.all_grids()) {
+            for (at, state) in grid.agents.iter().enumerate() {
                 let row =
                     if complete { state.id as usize } else { frame.ids.partition_point(|&id| id < state.id) };
                 frame.groups[row] = group;
+                if let Some(crowd) = &self.crowd {
+                    let body = crowd.bodies.slices();
+                    frame.groups[row] = crowd.bodies.minds[at].group;
+                    frame.radii[row] = body.radius[at].into();
+                    frame.headings[row] = body.facing.map(|axis| axis[at].into());
+                }
                 for axis in 0..dimensions {
                     frame.positions[row * dimensions + axis] =
                         self.stage.anchor[axis] + f64::from(state.position[axis]);
@@ -87,7 +102,7 @@ impl World {
     /// A fingerprint of every agent's id, position and velocity, bit for bit. Equal runs have equal hashes.
     pub fn hash(&self) -> u64 {
         // A sum, so that the order in which agents are stored does not matter.
-        let agents = self.grids.iter().flat_map(|grid| grid.agents.iter());
+        let agents = self.all_grids().flat_map(|grid| grid.agents.iter());
         agents.fold(0, |sum: u64, state| {
             let pairs = state.position.into_iter().zip(state.velocity);
             let words = pairs.map(|(x, v)| u64::from(x.to_bits()) << 32 | u64::from(v.to_bits()));

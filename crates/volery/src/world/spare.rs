@@ -21,14 +21,14 @@ impl Spare {
     /// Sorts the moved agents into the grid. They are still in its order, so its ids are theirs.
     pub fn take_moved(&mut self, grid: &mut Grid, set: InstructionSet) {
         std::mem::swap(&mut self.agents.id, &mut grid.agents.id);
-        self.sorter.sort(&self.agents, grid, set);
+        self.sorter.sort(&self.agents, grid, &mut [], set);
     }
 
     /// Sorts the grid's own agents, if they were edited.
     pub fn take_edited(&mut self, grid: &mut Grid, set: InstructionSet) {
         if std::mem::take(&mut self.edited) {
             std::mem::swap(&mut self.agents, &mut grid.agents);
-            self.sorter.sort(&self.agents, grid, set);
+            self.sorter.sort(&self.agents, grid, &mut [], set);
         }
     }
 }

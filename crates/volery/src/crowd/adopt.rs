@@ -1,0 +1,211 @@
+//! Bringing a crowd into line with a scene, at the start and after an edit alike.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::errand::Guide;
+use super::kind::Kind;
+use super::muster::Muster;
+use super::person::{Bodies, Errand, NONE, Person};
+use super::{Clock, Crowd, family};
+use crate::floor::route::Atlas;
+use crate::floor::target::Target;
+use crate::floor::{Anchor, Extremes, Floor};
+use crate::lanes::{InstructionSet, Vector};
+use crate::models::walker::{ARM, WALL_SIGHT};
+use crate::parallel::try_each;
+use crate::scene::{Agents, Group, Scene, Walker};
+use crate::space::grid::{Grid, Spacing};
+use crate::{Error, Result};
+
+/// A goal that this many share is worth a search of the whole floor, once.
+const SHARED: usize = 16;
+
+/// What a walker still needs before it can take part.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Need {
+    Nothing,
+    /// Its floor has changed.
+    Route,
+    /// Its errand has.
+    Launch,
+    /// It is new, from this row of its group's table, if it has one.
+    Entry(Option<u32>),
+    /// It is new or has a new errand, and was found to be there already.
+    Arrival,
+}
+
+/// The crowd that a scene replaces, with its own scene.
+pub(crate) type Before<'a> = Option<(&'a Crowd, &'a Scene)>;
+
+fn walker(group: &Group) -> &Walker {
+    group.model.walker().expect("a crowd's groups are all walkers")
+}
+
+impl Crowd {
+    /// The crowd of a valid `scene`, with those of the one `before` who stay. New ids come from `next_id` on.
+    pub fn new(
+        scene: &Scene,
+        anchor: Anchor,
+        before: Before,
+        next_id: &mut u32,
+        (clock, set): (Clock, InstructionSet),
+    ) -> Result<Self> {
+        let (mut places, mut kinds) = (Vec::new(), Vec::new());
+        for (name, group) in &scene.groups {
+            let mut kind = Kind::new(walker(group), scene, anchor, &mut places)
+                .map_err(|e| e.under(format!("groups.{name}")))?;
+            if let Some((crowd, old)) =
+                before.and_then(|(crowd, old)| Some((crowd, old.groups.get_index_of(name)?)))
+            {
+                kind.carry_on(&crowd.kinds[old], clock.time);
+            }
+            kinds.push(kind);
+        }
+        let extremes = extremes(scene, &kinds, before);
+        let is_same_ground = |&(crowd, old): &(&Self, &Scene)| {
+            (old.world == scene.world && old.obstacles == scene.obstacles)
+                && (crowd.floor().anchor, crowd.floor().extremes) == (anchor, extremes)
+        };
+        let floor = match before.filter(is_same_ground) {
+            Some((crowd, _)) => crowd.atlas.floor.clone(),
+            None => Arc::new(Floor::new(scene, anchor, extremes)?),
+        };
+        let kept_atlas = before
+            .filter(is_same_ground)
+            .filter(|(_, old)| has_same_places(old, scene))
+            .map(|(crowd, _)| crowd.atlas.clone());
+        let is_fresh = kept_atlas.is_none();
+        let mut atlas = kept_atlas.unwrap_or_else(|| Arc::new(Atlas::new(floor, places)));
+
+        let mut muster = Muster::new(scene, &kinds, &atlas, clock);
+        if let Some((crowd, old)) = before {
+            muster.carry_over(crowd, old, is_fresh)?;
+        }
+        let mut families = before.map(|(crowd, _)| crowd.families.clone()).unwrap_or_default();
+        let mut roll = muster.complete(before.map(|(_, old)| old), next_id)?;
+        if let Some(atlas) = Arc::get_mut(&mut atlas) {
+            share_goals(&mut roll, &kinds, &mut atlas.places);
+        }
+        try_each(&mut roll, &|(person, need)| {
+            let guide = Guide { kind: &kinds[usize::from(person.mind.group)], atlas: &atlas };
+            ready(guide, person, need).map_err(|error| blame(scene, person, *need, error))
+        })?;
+
+        let mut ledger = before.map(|(crowd, _)| crowd.ledger.clone()).unwrap_or_default();
+        ledger.watch(&scene.measure, anchor)?;
+        for (person, _) in roll.iter().filter(|(_, need)| *need == Need::Arrival) {
+            ledger.arrive(&person.mind, clock.time);
+        }
+        let mut people: Vec<Person> = roll.into_iter().map(|(person, _)| person).collect();
+        family::adopt_orphans(&mut people, &kinds, &mut families)
+            .map_err(|(group, error)| error.under(key(scene, group)))?;
+
+        // About three strips to a view make looking ahead and finding contacts cheapest together.
+        let spacing = Spacing::new((extremes.sight / 4.0).max(2.0 * extremes.radius), &atlas.floor.arena);
+        let (grid, bodies, spare) = (Grid::new(2, spacing), Bodies::default(), super::Spare::default());
+        let mut crowd = Self { grid, bodies, spare, kinds, atlas, families, ledger };
+        crowd.replace(&people, clock.time, set);
+        Ok(crowd)
+    }
+
+    /// Gives the walker stored `at` a place a goal of its own.
+    pub fn send(&mut self, at: usize, goal: crate::floor::Spot, clock: Clock) -> Result<()> {
+        let mut person = self.person(at);
+        let guide = Guide { kind: &self.kinds[usize::from(person.mind.group)], atlas: &self.atlas };
+        if person.mind.has_arrived && !guide.kind.stays {
+            return Ok(());
+        }
+        guide.assign(&mut person, Some(goal), clock);
+        person.mind.leg = guide.kind.waypoints.len() as u16;
+        if guide.launch(&mut person, false)? {
+            self.ledger.arrive(&person.mind, clock.time);
+        }
+        person.write(&mut self.grid.agents, &mut self.bodies, at);
+        Ok(())
+    }
+}
+
+pub(super) fn key(scene: &Scene, group: usize) -> String {
+    format!("groups.{}", scene.groups.get_index(group).map_or("", |(name, _)| name))
+}
+
+/// Puts an error about a walker under its row, or else its group.
+fn blame(scene: &Scene, person: &Person, need: Need, error: Error) -> Error {
+    let error = match need {
+        Need::Entry(Some(row)) if error.key.is_empty() => error.under(format!("agents.{row}")),
+        _ => error,
+    };
+    error.under(key(scene, person.mind.group.into()))
+}
+
+fn ready(guide: Guide, person: &mut Person, need: &mut Need) -> Result<()> {
+    match *need {
+        Need::Route if !person.is_resting() && !person.mind.has_arrived => drop(guide.set_out(person)?),
+        Need::Launch | Need::Entry(_) => {
+            if guide.launch(person, *need != Need::Launch)? {
+                *need = Need::Arrival;
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The most that the walkers of a scene ask of its floor, or have asked before.
+fn extremes(scene: &Scene, kinds: &[Kind], before: Before) -> Extremes {
+    let (mut radius, mut speed, mut sight) = (0.0_f32, 0.0_f32, WALL_SIGHT);
+    for (group, kind) in scene.groups.values().zip(kinds) {
+        let [largest, fastest] = kind.largest();
+        (radius, speed, sight) = (radius.max(largest), speed.max(fastest), sight.max(kind.rule.sight));
+        if let Some(Agents::Rows(rows)) = &group.agents {
+            let column = |column: usize| {
+                rows.iter().filter_map(|row| row.get(column)).fold(0.0, |most, &x| x.max(most)) as f32
+            };
+            (radius, speed) = (radius.max(column(4)), speed.max(column(5)));
+        }
+    }
+    if let Some((crowd, _)) = before {
+        let Extremes { radius: largest, speed: fastest, .. } = crowd.floor().extremes;
+
+        (radius, speed) = (radius.max(largest), speed.max(fastest));
+    }
+    Extremes { radius, speed, stride: speed * scene.dt as f32, sight: sight.max(2.0 * radius + ARM) }
+}
+
+/// The keys that say where a group goes.
+pub(super) fn destination(walker: &Walker) -> impl PartialEq {
+    (walker.goal, walker.goal_offset, &walker.exits, walker.direction, &walker.mothers)
+}
+
+/// Whether the atlas of one scene serves another on the same floor.
+fn has_same_places(old: &Scene, new: &Scene) -> bool {
+    old.groups.keys().eq(new.groups.keys())
+        && old.groups.values().zip(new.groups.values()).all(|(old, new)| {
+            let places =
+                |walker| (destination(walker), &walker.waypoints, walker.waypoint_radius, walker.goal_radius);
+            places(walker(old)) == places(walker(new))
+        })
+}
+
+/// Makes places of the goals of their own that many walkers have alike, as in a table.
+fn share_goals(roll: &mut [(Person, Need)], kinds: &[Kind], places: &mut Vec<Vec<Target>>) {
+    let key = |person: &Person| {
+        let radius = kinds[usize::from(person.mind.group)].goal_radius;
+        let [x, y] = person.mind.goal.0;
+        (person.mind.errand == Errand::Goal && person.mind.place == NONE)
+            .then_some([x, y, radius].map(f32::to_bits))
+    };
+    let mut goals: Vec<[u32; 3]> = roll.iter().filter_map(|(person, _)| key(person)).collect();
+    goals.sort_unstable();
+    let mut shared = BTreeMap::new();
+    for same in goals.chunk_by(|a, b| a == b).filter(|same| same.len() >= SHARED).take(1000) {
+        let [x, y, radius] = same[0].map(f32::from_bits);
+        shared.insert(same[0], places.len() as u32);
+        places.push(vec![Target::Disc { center: Vector([x, y]), radius }]);
+    }
+    for (person, _) in roll {
+        person.mind.place =
+            key(person).and_then(|key| shared.get(&key).copied()).unwrap_or(person.mind.place);
+    }
+}

@@ -1,0 +1,127 @@
+//! What a route can lead to, and the last straight stretch there.
+
+use super::region::Region;
+use super::{Floor, Spot};
+use crate::lanes::Vector;
+
+/// How far into an area a walker aims.
+const DEPTHS: [f32; 2] = [0.2, 0.02];
+
+/// A place that a walker has reached once its centre is inside.
+#[derive(Clone, Debug)]
+pub(crate) enum Target {
+    Disc { center: Spot, radius: f32 },
+    Area(Region),
+}
+
+/// Where a route ends.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Finish {
+    /// The point to steer for, and how far short of it the target begins.
+    pub spot: Spot,
+    pub short: f32,
+    /// Which of several targets it is.
+    pub target: u16,
+}
+
+impl Finish {
+    /// Where a walker that comes straight from `from` enters the target, and how far that is.
+    pub fn entry(&self, from: Spot) -> (Spot, f32) {
+        let distance = ((self.spot - from).length() - self.short).max(0.0);
+        (from + (self.spot - from).with_length(distance), distance)
+    }
+}
+
+impl Target {
+    #[inline]
+    pub fn contains(&self, spot: Spot) -> bool {
+        match self {
+            Self::Disc { center, radius } => (spot - *center).squared() <= radius * radius,
+            Self::Area(region) => region.contains(spot),
+        }
+    }
+
+    /// The finish that is nearest to `from` if walls are left aside.
+    pub(super) fn nearest(&self, from: Spot, target: u16) -> Finish {
+        match self {
+            &Self::Disc { center, radius } => Finish { spot: center, short: radius, target },
+            Self::Area(region) if region.contains(from) => Finish { spot: from, short: 0.0, target },
+            Self::Area(region) => {
+                let offsets = region.sides().map(|side| -side.away(from));
+                let offset = offsets.min_by(|a, b| a.squared().total_cmp(&b.squared())).unwrap_or_default();
+                Finish { spot: from + offset + offset.with_length(DEPTHS[1]), short: DEPTHS[1], target }
+            }
+        }
+    }
+
+    /// Adds points of the target where a body fits, for when walls bar the way to the nearest one.
+    pub(super) fn add_landings(&self, floor: &Floor, body: f32, target: u16, landings: &mut Vec<Finish>) {
+        let mut add = |spot: Spot, short: f32| {
+            let fits = self.contains(spot) && floor.fits(spot, body);
+            landings.extend(fits.then_some(Finish { spot, short, target }));
+            fits
+        };
+        match self {
+            &Self::Disc { center, radius } => {
+                if !floor.fits(center, body) {
+                    for piece in 0..32_u8 {
+                        let (sin, cos) = libm::sincosf(f32::from(piece) * std::f32::consts::TAU / 32.0);
+                        add(center + Vector([cos, sin]) * (radius * 0.95), 0.0);
+                    }
+                }
+            }
+            Self::Area(region) => {
+                let spacing = (region.sides().map(|side| side.length).sum::<f32>() / 64.0).max(body / 2.0);
+                let mut next = spacing / 2.0;
+                for side in region.sides() {
+                    while next < side.length {
+                        let mut inward = DEPTHS.into_iter().flat_map(|depth| [depth, -depth]);
+                        let edge = side.from + side.along * next;
+                        inward.any(|depth| add(edge + side.along.across() * depth, depth.abs()));
+                        next += spacing;
+                    }
+                    next -= side.length;
+                }
+            }
+        }
+    }
+}
+
+/// Targets of which any will do, as bodies of one size can reach them.
+#[derive(Clone, Copy)]
+pub(super) struct Destination<'a> {
+    pub targets: &'a [Target],
+    pub landings: &'a [Finish],
+}
+
+impl Destination<'_> {
+    fn nearest(self, from: Spot) -> impl Iterator<Item = Finish> {
+        self.targets.iter().zip(0..).map(move |(target, number)| target.nearest(from, number))
+    }
+
+    /// The nearest finish if walls are left aside.
+    pub fn nearest_of_all(self, from: Spot) -> Finish {
+        self.nearest(from).min_by(|a, b| a.entry(from).1.total_cmp(&b.entry(from).1)).unwrap_or_default()
+    }
+
+    /// How far that is.
+    pub fn distance(self, from: Spot) -> f32 {
+        self.nearest_of_all(from).entry(from).1
+    }
+
+    /// The nearest finish that a body can walk straight to, and how far it is.
+    pub fn approach(self, floor: &Floor, from: Spot, body: f32) -> Option<(Finish, f32)> {
+        // A line that only grazes a corner of an area never gets inside.
+        let nearest = self
+            .nearest(from)
+            .filter(|finish| self.targets[usize::from(finish.target)].contains(finish.spot));
+        let mut best: Option<(Finish, f32)> = None;
+        for finish in nearest.chain(self.landings.iter().copied()) {
+            let (entry, distance) = finish.entry(from);
+            if best.is_none_or(|(_, least)| distance < least) && floor.is_clear(from, entry, body) {
+                best = Some((finish, distance));
+            }
+        }
+        best
+    }
+}
