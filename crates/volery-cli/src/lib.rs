@@ -10,6 +10,7 @@ mod run;
 mod scenes;
 mod studio;
 mod study;
+mod summary;
 mod threads;
 mod tune;
 

@@ -4,15 +4,14 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 use indicatif::DecimalBytes;
-use serde::Serialize;
-use volery::Measures;
 use volery::scene::Setting;
 use volery_io::{LoadedScene, Output, Result, Sink};
 
-use crate::console::{self, counted};
+use crate::console;
 use crate::interrupt::Interrupt;
 use crate::outputs::Outputs;
 use crate::progress::Progress;
+use crate::summary::Summary;
 use crate::threads::Threads;
 
 const EXAMPLES: &str = "\
@@ -21,6 +20,7 @@ Examples:
   volery run predator --set groups.prey.count=500 --out hunt.mp4 --speed 2
   volery run obstacles --steps 600 --out flow.png --trails 80 --theme light
   volery run mine.toml --seed 7 --out paths.csv --every 10 --json
+  volery run evacuation --out run.txt
 
 Ctrl-C stops early and leaves complete files of the steps so far.";
 
@@ -30,7 +30,7 @@ pub struct Run {
     /// A built-in scene (`volery scenes` lists them) or a scene file
     #[arg(value_hint = ValueHint::FilePath)]
     scene: PathBuf,
-    /// How many steps to take [default: the scene's]
+    /// How many steps to take; a crowd ends sooner when all have left [default: the scene's]
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
     /// Picks the start and all noise [default: the scene's]
@@ -46,23 +46,6 @@ pub struct Run {
     threads: Threads,
     #[command(flatten)]
     outputs: Outputs,
-}
-
-/// What `--json` prints.
-#[derive(Serialize)]
-struct Summary {
-    scene: String,
-    seed: u64,
-    steps: u64,
-    time: f64,
-    agents: usize,
-    interrupted: bool,
-    stepping_seconds: f64,
-    agent_steps_per_second: f64,
-    threads: usize,
-    instruction_set: String,
-    hash: String,
-    measures: Measures,
 }
 
 impl Run {
@@ -89,8 +72,8 @@ impl Run {
                 seed: loaded.scene.seed,
                 steps: outcome.steps,
                 time: world.time(),
-                agents: world.len(),
-                interrupted: outcome.steps < steps,
+                agents: world.entered(),
+                interrupted: outcome.steps < steps && !world.is_finished(),
                 stepping_seconds: outcome.stepping.as_secs_f64(),
                 agent_steps_per_second: outcome.agent_steps_per_second(),
                 threads: rayon::current_num_threads(),
@@ -126,25 +109,5 @@ impl Run {
             console::note(&format!("wrote {} ({})", file.display(), DecimalBytes(bytes)));
         }
         if self.json { console::print_json(summary) } else { console::print(&summary.text()) }
-    }
-}
-
-impl Summary {
-    fn text(&self) -> String {
-        let Self { scene, seed, stepping_seconds, hash, measures, .. } = self;
-        format!(
-            "{scene}: {}, {}, seed {seed}\n  \
-             stepping        {stepping_seconds:.3} s, {:.1} million agent-steps a second\n  \
-             polarization    {:.3}\n  \
-             mean speed      {:.3}\n  \
-             mean neighbours {:.1}\n  \
-             hash            {hash}\n",
-            counted(self.agents as u64, "agent"),
-            counted(self.steps, "step"),
-            self.agent_steps_per_second / 1e6,
-            measures.polarization,
-            measures.mean_speed,
-            measures.mean_neighbors,
-        )
     }
 }

@@ -26,7 +26,7 @@ pub trait Sink {
 /// What a [`run`] did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
-    /// The steps taken, which are fewer than asked for if the run was stopped.
+    /// The steps taken, which are fewer than asked for if the run was stopped or its crowd has left.
     pub steps: u64,
     /// The number of agents, summed over the steps.
     pub agent_steps: u64,
@@ -42,6 +42,7 @@ impl Outcome {
 }
 
 /// Takes up to `steps` steps, offers the start and each step's result to the sinks, and finishes them.
+/// A crowd's run ends as soon as it [is finished](World::is_finished).
 ///
 /// `proceed` is told before each step how many are done. When it answers `false` the run ends there, as
 /// completely as if no more had been asked for. A frame is read only if some sink wants it.
@@ -57,7 +58,7 @@ pub fn run(
     let mut outcome = Outcome::default();
     let mut frame = Frame::default();
     loop {
-        let is_last = outcome.steps == steps || !proceed(outcome.steps);
+        let is_last = outcome.steps == steps || world.is_finished() || !proceed(outcome.steps);
         let step = world.steps_taken();
         for (order, sink) in sinks.iter_mut().filter(|sink| sink.wants(step, is_last)).enumerate() {
             if order == 0 {

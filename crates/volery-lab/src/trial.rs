@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use serde_json::{Value, json};
-use volery::scene::{Agents, Rows};
+use volery::scene::{Agents, Formation, Rows};
 use volery::{Error, Scene, World};
 use volery_io::Result;
 
@@ -29,6 +29,7 @@ pub(crate) fn another_start(scene: &Scene, dice: &mut Dice, jitter: f64) -> Scen
         return plain;
     }
     let mut shifted = plain.clone();
+    write_out_grids(&mut shifted);
     let dimensions = scene.dimensions();
     for group in shifted.groups.values_mut() {
         let Some(Agents::Rows(rows)) = &mut group.agents else { continue };
@@ -38,6 +39,24 @@ pub(crate) fn another_start(scene: &Scene, dice: &mut Dice, jitter: f64) -> Scen
         *rows = Rows::new(width, values).expect("the rows keep their width");
     }
     if World::new(&shifted).is_ok() { shifted } else { plain }
+}
+
+/// Gives the walkers who stand in ranks and files a row each.
+fn write_out_grids(scene: &mut Scene) {
+    let Ok(world) = World::new(scene) else { return };
+    let mut walkers: Vec<_> = world.walkers().collect();
+    walkers.sort_by_key(|walker| walker.id);
+    for (index, group) in scene.groups.values_mut().enumerate() {
+        let Some(keys) = group.model.walker() else { continue };
+        if keys.formation == Formation::Grid && group.agents.is_none() && keys.mothers.is_none() {
+            // Sizes and speeds stay the group's, so that they can be tuned.
+            let rows = walkers.iter().filter(|walker| walker.group == index).map(|walker| {
+                let ([x, y], [goal_x, goal_y]) = (walker.position, walker.goal.unwrap_or([f64::NAN; 2]));
+                [x, y, goal_x, goal_y]
+            });
+            (group.count, group.agents) = (None, Some(Agents::Rows(rows.collect())));
+        }
+    }
 }
 
 /// Runs a scene to its end, and takes the readings. Samples are `every` steps apart.
@@ -51,7 +70,7 @@ pub(crate) fn measure(scene: &Scene, readings: &[Reading], every: u64) -> Result
         let steps = next.min(scene.steps) - world.steps_taken();
         volery_io::run(&mut world, steps, &mut [], |_| true)?;
         let (step, measures) = (world.steps_taken(), json!(world.measures()));
-        let is_last = step == scene.steps;
+        let is_last = step == scene.steps || world.is_finished();
         for (reading, (sum, samples)) in readings.iter().zip(&mut sums) {
             if is_last || reading.burn_in.is_some_and(|burn_in| step >= burn_in) {
                 *sum += read(&measures, reading.measure)?;
