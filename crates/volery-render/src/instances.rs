@@ -3,13 +3,16 @@
 //! The arithmetic runs down the engine's columns without a branch, a block at a time, so that it compiles to
 //! SIMD on every target. Only then are the columns woven together.
 
-use volery::Arrays;
+use volery::{Arrays, WalkerState};
 
 use crate::Shading;
 use crate::shading::nearest_byte;
 
 /// Agents in a block. Its columns stay in the first cache.
 const BLOCK: usize = 256;
+
+/// The bytes of one walker's instance.
+pub const WALKER_STRIDE: usize = 16;
 
 /// How a group's state becomes its instances.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +38,18 @@ pub fn append(bytes: &mut Vec<u8>, agents: &Arrays, dimensions: usize, placement
     } else {
         append_blocks::<2, 3>(bytes, agents, placement);
     }
+}
+
+/// A walker's instance, which is like an agent's in 3D with its radius in the place of z.
+///
+/// `corner` is where the view's coordinates start, and `early` the time by which it is drawn back.
+pub fn walker(walker: &WalkerState, corner: [f64; 3], early: f64, shading: Shading) -> [u8; WALKER_STRIDE] {
+    let [x, y] = [0, 1].map(|axis| walker.position[axis] - corner[axis] - walker.velocity[axis] * early);
+    let (heading, [east, north]) = (walker.heading.map(|part| part as f32), walker.velocity);
+    let shade = shading.shade(heading, (east * east + north * north).sqrt() as f32);
+    let look = nearest_byte(127.0 * heading[0]) | nearest_byte(127.0 * heading[1]) << 8 | shade << 24;
+    let [x, y, radius] = [x, y, walker.radius].map(|number| u128::from((number as f32).to_bits()));
+    (x | y << 32 | radius << 64 | u128::from(look) << 96).to_le_bytes()
 }
 
 /// An instance has `WORDS`, which is `D + 1`.

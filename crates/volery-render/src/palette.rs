@@ -2,15 +2,29 @@
 
 use color::{Oklch, OpaqueColor};
 use volery::Scene;
-use volery::scene::ColorBy;
+use volery::scene::{ColorBy, Group};
 
 use crate::Shading;
+use crate::ladybird::SHELLS;
 
 /// Red, green and blue in sRGB.
 pub type Rgb = [u8; 3];
 
 /// How many colours a scale has.
 pub const SHADES: usize = 256;
+
+/// The colours of all that stands still.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scenery {
+    /// The empty world.
+    pub background: Rgb,
+    /// What lies beyond the world's edges.
+    pub surround: Rgb,
+    /// The inside of an obstacle, and what lies outside a floor plan.
+    pub solid: Rgb,
+    /// Outlines and walls.
+    pub outline: Rgb,
+}
 
 /// The overall look.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,6 +57,28 @@ impl Theme {
         self.pick([84, 98, 130], [150, 148, 146])
     }
 
+    /// The scenery of `scene`. A crowd's floor is never so dark as to hide a ladybird's black head.
+    pub fn scenery(self, scene: &Scene) -> Scenery {
+        if scene.is_crowd() {
+            let solid = self.pick(self.background(), self.solid());
+            let background = self.pick([42, 51, 70], self.background());
+            Scenery {
+                background,
+                surround: solid,
+                solid,
+                outline: self.pick([140, 154, 186], [112, 110, 110]),
+            }
+        } else {
+            let (background, surround) = (self.background(), self.surround());
+            Scenery { background, surround, solid: self.solid(), outline: self.outline() }
+        }
+    }
+
+    /// An area where walkers leave.
+    pub fn exit(self) -> Rgb {
+        self.pick([88, 214, 141], [24, 150, 80])
+    }
+
     /// A predator: a stronger red than any scale has.
     pub fn predator(self) -> Rgb {
         self.pick([255, 59, 59], [220, 20, 30])
@@ -68,10 +104,11 @@ impl Theme {
         oklch(self.pick(0.79, 0.56), 0.13, 70.0 + 270.0 * golden_turn)
     }
 
-    /// A colour for each force that can act on an agent, by the name that an inspection gives it.
+    /// A colour for each force that can act on an agent, and each thing that a walker heeds, by the name
+    /// that an inspection gives it.
     pub fn forces(self) -> impl Iterator<Item = (&'static str, Rgb)> {
         // The three rules lie far apart in hue, and the rarer forces between them.
-        const HUES: [(&str, f32, f32); 8] = [
+        const HUES: [(&str, f32, f32); 12] = [
             ("separation", 55.0, 0.15),
             ("alignment", 245.0, 0.13),
             ("cohesion", 150.0, 0.16),
@@ -80,11 +117,15 @@ impl Theme {
             ("home", 305.0, 0.14),
             ("avoid", 100.0, 0.14),
             ("noise", 200.0, 0.04),
+            ("seen", 225.0, 0.13),
+            ("felt", 330.0, 0.14),
+            ("route", 150.0, 0.16),
+            ("choices", 70.0, 0.15),
         ];
         HUES.into_iter().map(move |(name, hue, chroma)| (name, oklch(self.pick(0.76, 0.56), chroma, hue)))
     }
 
-    fn pick<T>(self, dark: T, light: T) -> T {
+    pub(crate) fn pick<T>(self, dark: T, light: T) -> T {
         match self {
             Self::Dark => dark,
             Self::Light => light,
@@ -95,8 +136,12 @@ impl Theme {
 /// The colours of one scene's agents.
 #[derive(Clone, Debug)]
 pub struct Palette {
-    /// The colours of everything else.
+    /// The overall look.
     pub theme: Theme,
+    /// The colours of all that stands still.
+    pub scenery: Scenery,
+    /// Each group's colour when colours show groups.
+    badges: Vec<Rgb>,
     scale: Vec<Rgb>,
     groups: Vec<Ink>,
 }
@@ -111,10 +156,11 @@ impl Palette {
     /// Colours by the scene's `view.color_by`, but for groups with their own colour and for predators.
     pub fn new(scene: &Scene, theme: Theme) -> Self {
         let color_by = scene.view.color_by;
-        let groups = scene.groups.values().enumerate().map(|(index, group)| match group.color {
-            Some(color) => Ink::Fixed(color.0),
-            None if group.chase.is_some() => Ink::Fixed(theme.predator()),
-            None => Shading::of(group, color_by).map_or_else(|| Ink::Fixed(theme.group(index)), Ink::Scale),
+        let badges: Vec<Rgb> = (0..scene.groups.len()).map(|group| badge(scene, group, theme)).collect();
+        let groups = scene.groups.values().zip(&badges).map(|(group, &badge)| {
+            let shading =
+                Shading::of(group, color_by).filter(|_| group.color.is_none() && group.chase.is_none());
+            shading.map_or(Ink::Fixed(badge), Ink::Scale)
         });
         let shares = (0..SHADES).map(|shade| shade as f32 / SHADES as f32);
         let scale = match color_by {
@@ -122,7 +168,17 @@ impl Palette {
             ColorBy::Speed => shares.map(|share| theme.speed(share)).collect(),
             ColorBy::Group => Vec::new(),
         };
-        Self { theme, scale, groups: groups.collect() }
+        Self { theme, scenery: theme.scenery(scene), scale, groups: groups.collect(), badges }
+    }
+
+    /// The colour that stands for `group`, whatever its agents' colours show.
+    pub fn badge(&self, group: usize) -> Rgb {
+        self.badges[group]
+    }
+
+    /// The colour of a walker of `group`, which has a heading even at rest.
+    pub fn walker(&self, group: usize, heading: [f64; 2], velocity: &[f64]) -> Rgb {
+        self.color(group, if self.shading(group) == Some(Shading::Heading) { &heading } else { velocity })
     }
 
     /// The colour of an agent of `group`. In 3D, where y is up, a heading is that over the ground.
@@ -150,6 +206,23 @@ impl Palette {
     /// The colours that the other groups take, from the first heading or the lowest speed on.
     pub fn scale(&self) -> &[Rgb] {
         &self.scale
+    }
+}
+
+fn badge(scene: &Scene, index: usize, theme: Theme) -> Rgb {
+    let mothers_of = |group: &Group| scene.groups.get_index_of(group.model.walker()?.mothers.as_ref()?);
+    let group = &scene.groups[index];
+    match (group.color, mothers_of(group)) {
+        (Some(color), _) => color.0,
+        (None, Some(mothers)) if mothers_of(&scene.groups[mothers]).is_none() => {
+            mix(badge(scene, mothers, theme), [255, 226, 200], 0.35)
+        }
+        _ if group.model.walker().is_some() => {
+            let place = scene.groups.values().take(index).filter(|other| mothers_of(other).is_none()).count();
+            SHELLS.get(place).copied().unwrap_or_else(|| theme.group(place))
+        }
+        _ if group.chase.is_some() => theme.predator(),
+        _ => theme.group(index),
     }
 }
 

@@ -7,6 +7,9 @@ pub const TRIANGLE: [[f32; 2]; 3] = [[0.6, 0.0], [-0.4, 0.27], [-0.4, -0.27]];
 
 /// How long a group's agents are drawn, in the world's units.
 pub fn length(group: &Group, world: &Space) -> f64 {
+    if let Some(walker) = group.model.walker() {
+        return 2.0 * walker.radius;
+    }
     group.length.unwrap_or_else(|| {
         let longest = world.size.iter().copied().fold(0.0, f64::max) / 90.0;
         let spacing = group.model.spacing();
@@ -17,8 +20,11 @@ pub fn length(group: &Group, world: &Space) -> f64 {
 /// The fewest pixels that a group's agents are long, when `agents` share a view of `area` pixels.
 ///
 /// A few agents in a wide world must still show their headings, while a million must shrink to dots, or
-/// they would hide each other and the pattern that they make.
+/// they would hide each other and the pattern that they make. Walkers keep their true size.
 pub fn least_pixels(group: &Group, agents: usize, area: f64) -> f64 {
+    if group.model.walker().is_some() {
+        return 1.0;
+    }
     let legible = if group.length.is_some() { 3.0 } else { (area.sqrt() / 100.0).max(5.0) };
     let room = 0.6 * (area / agents.max(1) as f64).sqrt();
     // Predators are the few that the eye looks for, however many others there are.

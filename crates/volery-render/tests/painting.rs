@@ -26,8 +26,6 @@ fn painter(settings: &[&str]) -> Painter {
 /// Each row is a position and then a velocity.
 fn frame<const WIDTH: usize>(step: u64, rows: &[[f64; WIDTH]]) -> Frame {
     Frame {
-        radii: Vec::new(),
-        headings: Vec::new(),
         step,
         time: step as f64,
         dimensions: WIDTH / 2,
@@ -35,6 +33,7 @@ fn frame<const WIDTH: usize>(step: u64, rows: &[[f64; WIDTH]]) -> Frame {
         groups: vec![0; rows.len()],
         positions: rows.iter().flat_map(|row| row[..WIDTH / 2].to_vec()).collect(),
         velocities: rows.iter().flat_map(|row| row[WIDTH / 2..].to_vec()).collect(),
+        ..Frame::default()
     }
 }
 

@@ -7,7 +7,6 @@ use std::ops::Range;
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
 use super::quantize::Quantizer;
-use crate::Palette;
 use crate::paint::{Picture, Size};
 
 /// A GIF's delays are whole hundredths of a second, so this must divide 100.
@@ -20,12 +19,11 @@ const BACKGROUND: u8 = 0;
 pub(super) fn encode(
     file: File,
     size: Size,
-    palette: &Palette,
+    mut quantizer: Quantizer,
     pictures: impl IntoIterator<Item = Picture>,
 ) -> io::Result<()> {
-    let mut quantizer = Quantizer::new(palette);
     let mut table = quantizer.colors.clone();
-    table.resize(256, palette.theme.background());
+    table.resize(256, table[usize::from(BACKGROUND)]);
     let (width, height) = (size.width() as u16, size.height() as u16);
     let mut encoder =
         Encoder::new(BufWriter::new(file), width, height, table.as_flattened()).map_err(plain)?;

@@ -12,6 +12,7 @@ use std::ops::RangeInclusive;
 use volery::Scene;
 use volery_io::{Sink, StagedFile};
 
+use self::quantize::Quantizer;
 use self::still::Still;
 use self::video::Video;
 use crate::Theme;
@@ -23,7 +24,7 @@ pub const SPEEDS: RangeInclusive<f64> = 0.01..=1e6;
 /// A kind of picture file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// The last frame.
+    /// The last frame, or the middle of the run if a crowd has left by its end.
     Png,
     /// An animation that loops.
     Gif,
@@ -38,7 +39,8 @@ pub struct Options {
     pub size: Option<Size>,
     /// The overall look.
     pub theme: Theme,
-    /// The playback speed, held to [`SPEEDS`]. At 1 a video shows 60 steps a second.
+    /// The playback speed, held to [`SPEEDS`]. At 1 a video shows walkers in real time, and flocks at 60
+    /// steps a second.
     pub speed: f64,
 }
 
@@ -49,7 +51,7 @@ impl Default for Options {
 }
 
 impl Format {
-    /// A sink that writes a run of `scene`, from step 0 to `scene.steps`, to `file`.
+    /// A sink that writes a run of `scene`, from step 0 to `scene.steps` at most, to `file`.
     ///
     /// # Errors
     /// If the file cannot be opened, or `ffmpeg` is needed and cannot be started.
@@ -58,12 +60,12 @@ impl Format {
         let painter = |size| Painter::new(scene, options.theme, size);
         let speed = options.speed.clamp(*SPEEDS.start(), *SPEEDS.end());
         Ok(match self {
-            Self::Png => Box::new(Still::new(painter(size(1920 * 1080)), scene.steps, file.open()?)),
+            Self::Png => Box::new(Still::new(scene, options.theme, size(1920 * 1080), file.open()?)),
             Self::Gif => {
                 let (size, file) = (size(640 * 360), file.open()?);
                 let painter = painter(size);
-                let palette = painter.palette().clone();
-                let encode = move |pictures| gif::encode(file, size, &palette, pictures);
+                let quantizer = Quantizer::new(scene, painter.palette());
+                let encode = move |pictures| gif::encode(file, size, quantizer, pictures);
                 Box::new(Video::new(painter, gif::FRAME_RATE, speed, encode)?)
             }
             Self::Mp4 => {

@@ -1,6 +1,8 @@
 //! One palette for a whole GIF. As it never changes and nothing is dithered, nothing flickers.
 
-use crate::{Palette, Rgb, mix};
+use volery::Scene;
+
+use crate::{Palette, Rgb, Scenery, floor, ladybird, mix};
 
 /// How many strengths of each colour are candidates for the palette.
 const FADES: u8 = 24;
@@ -18,9 +20,9 @@ pub(super) struct Quantizer {
 impl Quantizer {
     /// Every pixel is some ink, thinned by an edge, a trail's age or haze, so the colours are known in
     /// advance. Taking the candidate furthest from all those taken spreads the error evenly over them.
-    pub fn new(palette: &Palette) -> Self {
-        let theme = palette.theme;
-        let mut colors = vec![theme.background(), theme.surround(), theme.solid(), theme.outline()];
+    pub fn new(scene: &Scene, palette: &Palette) -> Self {
+        let (theme, Scenery { background, surround, solid, outline }) = (palette.theme, palette.scenery);
+        let mut colors = vec![background, surround, solid, outline];
         colors.extend(palette.fixed().take(64));
         let exact = colors.len();
 
@@ -31,14 +33,28 @@ impl Quantizer {
             .fixed()
             .chain(palette.scale().iter().copied())
             .chain(greys)
-            .chain([theme.outline(), theme.predator()]);
+            .chain([outline, theme.predator()]);
         let fades =
             |under, ink| (1..=FADES).map(move |fade| mix(under, ink, f32::from(fade) / f32::from(FADES)));
         // The scenery has large smooth areas, where steps between colours would show as bands.
-        colors.extend(fades(theme.solid(), theme.outline()));
-        colors.extend(fades(theme.background(), theme.solid()).skip(6).step_by(6));
-        let mut candidates: Vec<(Rgb, i32)> = inks
-            .flat_map(|ink| fades(theme.background(), ink))
+        colors.extend(fades(solid, outline));
+        colors.extend(fades(background, solid).skip(6).step_by(6));
+        let mut blends: Vec<Rgb> = inks.flat_map(|ink| fades(background, ink)).collect();
+        if scene.is_crowd() {
+            let mut markings = floor::markings(scene, palette);
+            markings.dedup_by_key(|marking| (marking.color, marking.fill));
+            markings.truncate(16);
+            colors.extend(markings.iter().map(|marking| mix(background, marking.color, marking.fill)));
+            blends.extend(markings.iter().flat_map(|marking| fades(background, marking.color)));
+            for part in ladybird::parts(theme) {
+                let shells = palette.fixed().take(64).chain(palette.scale().iter().copied().step_by(8));
+                blends.extend(shells.chain([background]).flat_map(|shell| fades(shell, part.tint)));
+            }
+            blends.sort_unstable();
+            blends.dedup();
+        }
+        let mut candidates: Vec<(Rgb, i32)> = blends
+            .into_iter()
             .map(|color| (color, distance(color, colors[nearest(&colors, color)])))
             .collect();
         while colors.len() < UNKNOWN.into()

@@ -7,16 +7,17 @@ use std::thread::{self, JoinHandle};
 use volery::{Frame, Scene};
 use volery_io::Sink;
 
+use crate::motion::steps_per_second;
 use crate::paint::{Painter, Picture};
-
-/// How many steps a second of playback shows at speed 1.
-const STEPS_PER_SECOND: f64 = 60.0;
 
 /// The frame rate is fixed, so pictures may fall between steps. That keeps motion smooth at any speed.
 pub(super) struct Video {
     painter: Painter,
     frame_rate: f64,
+    speed: f64,
     steps_per_second: f64,
+    /// The moment, in steps, from which that pace has held, and the pictures since.
+    epoch: f64,
     painted: u64,
     /// `None` once the encoder has ended.
     encoder: Option<(SyncSender<Picture>, JoinHandle<io::Result<()>>)>,
@@ -31,13 +32,14 @@ impl Video {
     ) -> io::Result<Self> {
         let (sender, receiver) = mpsc::sync_channel(2);
         let thread = thread::Builder::new().name("encoder".into()).spawn(|| encode(receiver))?;
-        let (frame_rate, steps_per_second) = (frame_rate.into(), STEPS_PER_SECOND * speed);
-        Ok(Self { painter, frame_rate, steps_per_second, painted: 0, encoder: Some((sender, thread)) })
+        let (frame_rate, steps_per_second) = (frame_rate.into(), steps_per_second(painter.scene()) * speed);
+        let encoder = Some((sender, thread));
+        Ok(Self { painter, frame_rate, speed, steps_per_second, epoch: 0.0, painted: 0, encoder })
     }
 
     /// The moment of the next picture, in steps.
     fn due(&self) -> f64 {
-        self.painted as f64 * self.steps_per_second / self.frame_rate
+        self.epoch + self.painted as f64 * self.steps_per_second / self.frame_rate
     }
 }
 
@@ -48,6 +50,10 @@ impl Sink for Video {
 
     fn write(&mut self, frame: &Frame, scene: &Scene) -> io::Result<()> {
         self.painter.adopt(scene);
+        let pace = steps_per_second(scene) * self.speed;
+        if pace != self.steps_per_second {
+            (self.epoch, self.painted, self.steps_per_second) = (self.due(), 0, pace);
+        }
         if self.due() > frame.step as f64 {
             self.painter.trace(frame);
         }

@@ -3,12 +3,14 @@
 mod backdrop;
 mod camera;
 mod raster;
+mod sheet;
 mod size;
 mod solids;
 mod sprite;
 mod trails;
+mod walker;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use rayon::prelude::*;
 use volery::scene::Edges;
 use volery::{Frame, Scene};
@@ -19,7 +21,9 @@ use self::raster::SHAPES_PER_THREAD;
 pub use self::size::Size;
 use self::sprite::Sprite;
 use self::trails::Trails;
-use crate::{Palette, Rgb, Theme, shape};
+use self::walker::Ladybird;
+use crate::motion::Turning;
+use crate::{Palette, Rgb, Theme, ladybird, shape};
 
 /// The steps in which a following camera makes up most of its lag.
 const CAMERA_LAG: f64 = 40.0;
@@ -54,6 +58,7 @@ pub struct Painter {
     /// The moment of the last picture, in steps.
     painted: Option<f64>,
     sprites: Vec<Sprite>,
+    turning: Turning,
 }
 
 impl Painter {
@@ -62,23 +67,25 @@ impl Painter {
         let (corner, extent) = (DVec3::from(scene.world.corner()), DVec3::from(scene.world.extent()));
         let world = Region { center: corner + extent / 2.0, half: extent / 2.0 };
         let period = (scene.world.edges == Edges::Wrap).then_some(extent);
-        let trails = || Trails::new(scene.view.trails, period, scene.world.edges == Edges::Open, size);
+        let trails = || Trails::new(scene.view.trails, period, roams(scene), size);
+        let palette = Palette::new(scene, theme);
         Self {
             scene: scene.clone(),
-            palette: Palette::new(scene, theme),
             world,
-            backdrop: Backdrop::new(scene, theme, size, world),
+            backdrop: Backdrop::new(scene, &palette, size, world),
+            palette,
             trails: (scene.view.trails > 0).then(trails),
             painted: None,
             sprites: Vec::new(),
+            turning: Turning::default(),
         }
     }
 
     /// Follows a scene that edits may have changed. It keeps its own `view`.
     pub fn adopt(&mut self, scene: &Scene) {
         let old = &self.scene;
-        if (&scene.world, &scene.groups, &scene.obstacles, scene.dt)
-            == (&old.world, &old.groups, &old.obstacles, old.dt)
+        if (&scene.world, &scene.groups, &scene.obstacles, &scene.measure, scene.dt)
+            == (&old.world, &old.groups, &old.obstacles, &old.measure, old.dt)
         {
             return;
         }
@@ -86,10 +93,15 @@ impl Painter {
         let (theme, size) = (self.palette.theme, self.backdrop.picture.size);
         let mut next = Self::new(&Scene { view: old.view.clone(), ..scene.clone() }, theme, size);
         if goes_on {
-            next.backdrop = Backdrop::new(&next.scene, theme, size, self.backdrop.camera.region);
+            next.backdrop = Backdrop::new(&next.scene, &next.palette, size, self.backdrop.camera.region);
             (next.trails, next.painted) = (self.trails.take(), self.painted);
         }
         *self = next;
+    }
+
+    /// The scene that it paints.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
     }
 
     /// The colours that it paints with.
@@ -109,7 +121,7 @@ impl Painter {
 
     /// Paints the world at `moment`, which is counted in steps and lies within the step that led to `frame`.
     pub fn paint(&mut self, frame: &Frame, moment: f64) -> Picture {
-        if self.scene.world.edges == Edges::Open {
+        if roams(&self.scene) {
             self.follow(frame, moment);
         }
         self.painted = Some(moment);
@@ -120,16 +132,19 @@ impl Painter {
             trails.paint(&mut picture, &self.backdrop, &lengths);
         }
 
+        let camera = &self.backdrop.camera;
+        let wrapped = (camera.is_flat() && self.scene.world.edges == Edges::Wrap).then(|| camera.frame());
+        if self.scene.is_crowd() {
+            self.paint_walkers(&mut picture, frame, moment, wrapped);
+            return picture;
+        }
         let backdrop = &self.backdrop;
         marks(frame, moment, self.scene.dt, &self.palette)
             .map(|mark| Sprite::new(&mark, backdrop, lengths[usize::from(mark.group)]))
             .collect_into_vec(&mut self.sprites);
-        let mut wrapped = None;
         if !backdrop.camera.is_flat() {
             // Depths are positive, so their bits are in the same order.
             self.sprites.par_sort_unstable_by_key(|sprite| std::cmp::Reverse(sprite.depth.to_bits()));
-        } else if self.scene.world.edges == Edges::Wrap {
-            wrapped = Some(backdrop.camera.frame());
         }
         raster::paint(&mut picture.pixels, picture.size, &backdrop.clip, &self.sprites, |band, sprite| {
             sprite.paint(band, wrapped);
@@ -137,11 +152,37 @@ impl Painter {
         picture
     }
 
+    fn paint_walkers(
+        &mut self,
+        picture: &mut Picture,
+        frame: &Frame,
+        moment: f64,
+        wrapped: Option<[Vec2; 2]>,
+    ) {
+        self.turning.note(frame.step, frame.ids.iter().copied().zip(frame.headings.iter().copied()));
+        let (Backdrop { camera, clip, .. }, turning) = (&self.backdrop, &self.turning);
+        let bodies = frame.radii.par_iter().zip(&frame.headings);
+        let walkers = marks(frame, moment, self.scene.dt, &self.palette).zip(bodies);
+        let ladybirds = walkers.filter_map(|(mark, (radius, &heading))| {
+            let heading = turning.heading(mark.id, heading, frame.step as f64 - moment);
+            Some(Ladybird {
+                at: camera.project(mark.position)?.at,
+                forward: camera.turn(vector(&heading)),
+                radius: (radius * camera.scale) as f32,
+                color: mark.color,
+            })
+        });
+        let (ladybirds, parts) = (ladybirds.collect::<Vec<_>>(), ladybird::parts(self.palette.theme));
+        raster::paint(&mut picture.pixels, picture.size, clip, &ladybirds, |band, walker| {
+            raster::each_copy(walker.at, walker.reach(), wrapped, |at| walker.paint_at(band, at, &parts));
+        });
+    }
+
     fn follow(&mut self, frame: &Frame, moment: f64) {
         let Some(flock) = Region::of_flock(frame) else { return };
         let share = self.painted.map_or(1.0, |painted| 1.0 - ((painted - moment) / CAMERA_LAG).exp());
         let view = self.backdrop.camera.region.following(&flock, &self.world, share);
-        self.backdrop = Backdrop::new(&self.scene, self.palette.theme, self.backdrop.picture.size, view);
+        self.backdrop = Backdrop::new(&self.scene, &self.palette, self.backdrop.picture.size, view);
     }
 
     fn extend_trails(&mut self, frame: &Frame, moment: f64, lengths: &[f32]) {
@@ -163,6 +204,11 @@ impl Painter {
     }
 }
 
+/// Whether the camera follows the agents. A crowd's view keeps to the world's box.
+fn roams(scene: &Scene) -> bool {
+    scene.world.edges == Edges::Open && !scene.is_crowd()
+}
+
 /// The agents at `moment`. A step moves them along their new velocities, so going back along those is exact.
 fn marks(
     frame: &Frame,
@@ -179,7 +225,10 @@ fn marks(
             pace: pace.as_vec3(),
             id: agent.id,
             group: frame.groups[row],
-            color: palette.color(agent.group, agent.velocity),
+            color: match frame.headings.get(row) {
+                Some(&heading) => palette.walker(agent.group, heading, agent.velocity),
+                None => palette.color(agent.group, agent.velocity),
+            },
         }
     })
 }

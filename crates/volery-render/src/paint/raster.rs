@@ -65,6 +65,21 @@ pub(super) fn paint<P: Send, S: Sync>(
     });
 }
 
+/// Visits `at`, and its copy beyond each edge of the `wrapped` rectangle that a shape there reaches over.
+#[inline]
+pub(super) fn each_copy(at: Vec2, reach: f32, wrapped: Option<[Vec2; 2]>, mut visit: impl FnMut(Vec2)) {
+    visit(at);
+    let Some([low, high]) = wrapped else { return };
+    let (under, over) = ((at - reach).cmplt(low), (at + reach).cmpgt(high));
+    if (under | over).any() {
+        let lap = Vec2::select(under, high - low, Vec2::select(over, low - high, Vec2::ZERO));
+        let laps = [(lap * Vec2::X, lap.x), (lap * Vec2::Y, lap.y), (lap, lap.x * lap.y)];
+        for (lap, _) in laps.into_iter().filter(|&(_, distance)| distance != 0.0) {
+            visit(at + lap);
+        }
+    }
+}
+
 impl<P> Band<'_, P> {
     /// Calls `shade` with each pixel under a triangle and its coverage. The corners run clockwise.
     #[inline]
@@ -95,6 +110,15 @@ impl<P> Band<'_, P> {
             self.scan(row, columns.clone(), |pixel, center| {
                 shade(pixel, (1.0 - (center - at).abs()).max(Vec2::ZERO).element_product());
             });
+        }
+    }
+
+    /// Calls `shade` with each pixel within `reach` of `at` along both axes, and its offset from there.
+    #[inline]
+    pub fn square(&mut self, at: Vec2, reach: f32, shade: impl Fn(&mut P, Vec2)) {
+        let Clip { columns, rows } = self.clip.within(at - reach, at + reach);
+        for row in rows {
+            self.scan(row, columns.clone(), |pixel, center| shade(pixel, center - at));
         }
     }
 

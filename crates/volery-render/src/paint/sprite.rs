@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Mark;
 use super::backdrop::Backdrop;
-use super::raster::Band;
+use super::raster::{Band, each_copy};
 use crate::shape::TRIANGLE;
 use crate::{Rgb, mix};
 
@@ -42,17 +42,7 @@ impl Sprite {
     /// Paints it, and again beyond each edge of the `wrapped` rectangle that it reaches over.
     #[inline]
     pub fn paint(&self, band: &mut Band<Rgb>, wrapped: Option<[Vec2; 2]>) {
-        self.paint_at(band, self.at);
-        let Some([low, high]) = wrapped else { return };
-        let reach = Vec2::splat(self.length);
-        let (under, over) = ((self.at - reach).cmplt(low), (self.at + reach).cmpgt(high));
-        if (under | over).any() {
-            let lap = Vec2::select(under, high - low, Vec2::select(over, low - high, Vec2::ZERO));
-            let laps = [(lap * Vec2::X, lap.x), (lap * Vec2::Y, lap.y), (lap, lap.x * lap.y)];
-            for (lap, _) in laps.into_iter().filter(|&(_, distance)| distance != 0.0) {
-                self.paint_at(band, self.at + lap);
-            }
-        }
+        each_copy(self.at, self.length, wrapped, |at| self.paint_at(band, at));
     }
 
     #[inline]
