@@ -219,7 +219,7 @@ test("effects, the inspector, pictures and full screen are wired to the stage", 
   await button(page, "Full screen").click();
   await button(page, "Parameters").click();
   assert.equal((await page.locator("#stage").boundingBox()).width, await page.evaluate(() => innerWidth));
-  assert.deepEqual(await outOfReach(page.locator("#play, #tools input, #effects input")), []);
+  assert.deepEqual(await outOfReach(page.locator("#play, #tools input:visible, #effects input")), []);
   await button(page, "Leave full screen").click();
   await page.locator("#scenes").waitFor();
 });

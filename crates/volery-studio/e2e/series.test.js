@@ -21,5 +21,8 @@ test("a sample from the past replaces all that followed it", () => {
   const series = new Series();
   for (let step = 0; step < 10; step += 1) series.add([step, 0.5, 4]);
   series.add([2, 1, 3]);
-  assert.equal(series.csv(), "step,polarization,mean_speed\n0,0.5,4\n1,0.5,4\n2,1,3\n");
+  assert.equal(
+    series.csv(["polarization", "mean_speed"]),
+    "step,polarization,mean_speed\n0,0.5,4\n1,0.5,4\n2,1,3\n",
+  );
 });

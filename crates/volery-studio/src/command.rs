@@ -15,6 +15,7 @@ pub struct Request {
 }
 
 impl Request {
+    /// The commands that have no fields.
     const BARE: [&str; 9] =
         ["frame", "play", "pause", "step", "save", "share", "previews", "backup", "clear"];
     /// Reads a command's JSON. A fault comes with the ticket, if that much could be read.
@@ -95,6 +96,9 @@ pub enum Tool {
     Startle { at: Vec<f64>, radius: Option<f64> },
     Attract { at: Option<Vec<f64>> },
     Obstacle { shape: Shape, at: Vec<f64>, radius: Option<f64> },
+    Wall { from: Vec<f64>, to: Vec<f64> },
+    Walker { group: String, at: Vec<f64>, goal: Option<Vec<f64>> },
+    Goal { at: Vec<f64>, id: Option<u32>, group: Option<String> },
     Move { id: u64, by: Vec<f64> },
     Remove { id: u64 },
     Clear,
@@ -115,7 +119,10 @@ pub enum ThemeName {
 }
 
 impl Tool {
-    const NAMES: [&str; 8] = ["set", "predator", "startle", "attract", "obstacle", "move", "remove", "clear"];
+    const NAMES: [&str; 11] = [
+        "set", "predator", "startle", "attract", "obstacle", "wall", "walker", "goal", "move", "remove",
+        "clear",
+    ];
 
     /// What the pointer holds, if this is part of a drag. Of such edits at one step only the last counts.
     pub fn handle(&self) -> Option<Handle> {

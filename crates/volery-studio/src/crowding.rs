@@ -1,12 +1,15 @@
 //! Estimates of how crowded a world is: the pairs of agents that a step compares, and the room left.
 
-use volery::scene::{Boids, Group, Rows};
+use volery::scene::{Agents, Boids, Group, Rows};
 use volery::{Scene, World};
 
 /// Groups that make fewer pairs than this are not worth a closer look.
 const FEW_PAIRS: f64 = 1e7;
 /// How many agents of a group stand for all. They make a million pairs.
 const SAMPLE: u64 = 1024;
+
+/// A walker takes about as long over another as a boid over this many.
+const WALKER_PAIRS: f64 = 4.0;
 
 /// The engine gives up on a world with less room than this.
 pub const LEAST_FREE_SHARE: f64 = 1e-5;
@@ -39,13 +42,16 @@ pub fn free_share(scene: &Scene) -> f64 {
     stayed.count() as f64 / SAMPLE as f64
 }
 
-/// The pairs if the agents are spread evenly.
+/// The pairs if a flock is spread evenly.
 pub fn when_even(scene: &Scene) -> f64 {
     pairs(scene, |_, _, reach| scene.world.size.iter().map(|side| (3.0 * reach / side).min(1.0)).product())
 }
 
 /// The pairs as the agents stand now.
 pub fn at_present(world: &World) -> f64 {
+    if world.scene().is_crowd() {
+        return when_packed(world.scene(), world.len());
+    }
     let cells_searched = 3_f64.powi(world.scene().dimensions() as i32);
     pairs(world.scene(), |seers, seen, reach| {
         let (ours, mut theirs) = (cells(world, seers, reach, 0), cells(world, seen, reach, SAMPLE));
@@ -54,6 +60,18 @@ pub fn at_present(world: &World) -> f64 {
         let together: usize = ours.iter().map(mates).sum();
         (cells_searched * together as f64 / (SAMPLE * SAMPLE) as f64).min(1.0)
     })
+}
+
+/// The pairs of so many walkers, if they stand as close as their bodies allow.
+pub fn when_packed(scene: &Scene, walkers: usize) -> f64 {
+    let (mut radius, mut sight) = (f64::INFINITY, 0.0_f64);
+    for (group, walker) in scene.groups.values().filter_map(|group| Some((group, group.model.walker()?))) {
+        (radius, sight) = (radius.min(walker.radius), sight.max(group.model.reach()));
+        if let Some(Agents::Rows(rows)) = &group.agents {
+            radius = rows.iter().filter_map(|row| row.get(4)).fold(radius, |least, &own| least.min(own));
+        }
+    }
+    WALKER_PAIRS * walkers as f64 * (walkers as f64).min((1.5 * sight / radius).powi(2))
 }
 
 /// `share(seers, seen, reach)` is how much of one group an agent of another has to look at.

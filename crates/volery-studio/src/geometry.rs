@@ -68,6 +68,14 @@ pub fn pick(world: &World, at: &[f64], direction: Option<&[f64]>, within: f64) -
         way.iter_mut().zip(direction).for_each(|(way, part)| *way = part / length);
     }
     let (mut nearest, mut least) = (None, within * within);
+    for walker in world.walkers() {
+        // Of two bodies, the one under the pointer wins over the one whose centre is nearer.
+        let gap =
+            (length(&[walker.position[0] - at[0], walker.position[1] - at[1]]) - walker.radius).max(0.0);
+        if gap * gap <= least {
+            (nearest, least) = (Some(walker.id), gap * gap);
+        }
+    }
     for agents in (0..world.scene().groups.len()).map(|group| world.arrays(group)) {
         for (row, &id) in agents.ids.iter().enumerate() {
             let (mut square, mut along) = (0.0, 0.0);

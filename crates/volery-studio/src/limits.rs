@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use volery::scene::{Agents, Edit, MAX_EDITS, Obstacle, TextError};
+use volery::scene::{Agents, Area, Edit, MAX_EDITS, Obstacle, TextError};
 use volery::{Error, Result, Scene, World};
 
 use crate::{crowding, refusal};
@@ -90,7 +90,14 @@ impl Limits {
 
     /// Checks the agents as they stand, which may be far closer than their number suggests.
     pub(crate) fn check_crowding(&self, world: &World) -> Result<()> {
-        self.check_pairs(crowding::at_present(world))
+        if world.len() > self.agents {
+            let message = format!(
+                "the sources have let in more than the {} walkers that the studio takes here",
+                self.agents
+            );
+            return Err(refusal(message).with_help(ADVICE));
+        }
+        self.check_pairs(crowding::at_present(world), world.scene())
     }
 
     /// Changes `scene` as `edit` would change its world's.
@@ -114,7 +121,7 @@ impl Limits {
             )
             .with_help("open the scene with `volery studio FILE`, or write the rows in the scene itself"));
         }
-        let (agents, corners) = (scene.population(), corners(scene));
+        let (agents, corners) = (scene.population().saturating_add(newcomers(scene)), corners(scene));
         let sizes = [
             ("agents", agents, self.agents),
             ("groups", scene.groups.len(), MAX_GROUPS),
@@ -127,30 +134,51 @@ impl Limits {
         if agents as f64 * corners as f64 * CORNER_PAIRS > self.pairs {
             return Err(refusal("there are too many obstacles for so many agents").with_help(ADVICE));
         }
-        self.check_pairs(crowding::when_even(scene))
+        let pairs =
+            if scene.is_crowd() { crowding::when_packed(scene, agents) } else { crowding::when_even(scene) };
+        self.check_pairs(pairs, scene)
     }
 
-    fn check_pairs(&self, pairs: f64) -> Result<()> {
+    fn check_pairs(&self, pairs: f64, scene: &Scene) -> Result<()> {
         if pairs <= self.pairs {
             return Ok(());
         }
-        Err(refusal("the flock is too dense: each step would hold up the studio for seconds")
-            .with_help("use fewer agents, smaller radii or a larger world"))
+        let (who, remedy) = if scene.is_crowd() {
+            ("crowd", "use fewer or larger walkers, or a shorter sight")
+        } else {
+            ("flock", "use fewer agents, smaller radii or a larger world")
+        };
+        Err(refusal(format!("the {who} is too dense: each step would hold up the studio for seconds"))
+            .with_help(remedy))
     }
 }
 
 /// Agents are placed by trial and error, which takes long where obstacles cover nearly everything.
 fn check_room(scene: &Scene) -> Result<()> {
-    let agents = scene.population() as f64;
+    // The engine itself says when walkers do not fit.
+    let agents = if scene.is_crowd() { 0.0 } else { scene.population() as f64 };
     if agents <= MAX_TRIES * crowding::LEAST_FREE_SHARE || agents <= MAX_TRIES * crowding::free_share(scene) {
         return Ok(());
     }
     Err(Error::new("obstacles", "leave too little room for so many agents"))
 }
 
+/// The walkers that sources add. One without end counts with its first second, and then as they come.
+fn newcomers(scene: &Scene) -> usize {
+    let sources = scene.groups.values().filter_map(|group| group.model.walker()?.source.as_ref());
+    sources.map(|source| source.total.map_or(source.rate, f64::from)).sum::<f64>() as usize
+}
+
+/// The corners of the obstacles, of the floor plan, and of all other places that walkers heed.
 fn corners(scene: &Scene) -> usize {
     let corners = |shape: &Obstacle| if let Obstacle::Polygon { points } = shape { points.len() } else { 1 };
-    scene.obstacles.iter().map(corners).sum()
+    let mut count = scene.obstacles.iter().map(corners).sum();
+    let mut areas: Vec<&Area> = scene.world.walkable.iter().chain(scene.measure.areas.values()).collect();
+    for walker in scene.groups.values().filter_map(|group| group.model.walker()) {
+        areas.extend(walker.area.iter().chain(&walker.exits));
+        count += walker.waypoints.len();
+    }
+    areas.into_iter().flat_map(Area::rings).fold(count, |count, ring| count + ring.len())
 }
 
 /// About how many values a scene has, without its rows.

@@ -16,6 +16,8 @@ const SPACING: u64 = 32;
 const MAX_CHECKPOINTS: usize = 512;
 /// The last step that can be sought: half a year at 60 steps a second.
 const LAST_STEP: u64 = 1_000_000_000;
+/// What a copy of the world takes for each walker, at most.
+const WALKER_BYTES: usize = 256;
 
 /// A world, and how many of the timeline's edits it has had.
 #[derive(Clone, Debug)]
@@ -32,7 +34,8 @@ impl Moment {
     /// A generous estimate: each agent's id, position, velocity and share of the index, and the scene.
     fn bytes(&self) -> usize {
         let scene = self.world.scene();
-        self.world.len() * (28 + 8 * scene.dimensions()) + 128 * bulk(scene) + 8192
+        let each = if scene.is_crowd() { WALKER_BYTES } else { 28 + 8 * scene.dimensions() };
+        self.world.len() * each + 128 * bulk(scene) + 8192
     }
 }
 
@@ -97,6 +100,11 @@ impl Timeline {
         self.step() == self.target && !self.has_edit_due()
     }
 
+    /// Whether a crowd has left, and no edit is to come that could bring another.
+    pub fn is_finished(&self) -> bool {
+        self.now.edits == self.edits.len() && self.world().is_finished()
+    }
+
     fn has_edit_due(&self) -> bool {
         self.edits.get(self.now.edits).is_some_and(|edit| edit.step <= self.step())
     }
@@ -112,8 +120,13 @@ impl Timeline {
 
     /// Makes the next edit that is due, or else takes a step. Returns whether there was an edit.
     ///
-    /// It gives up its target if the flock has grown too dense to step, or a recorded edit fails.
+    /// It gives up its target if the run is finished, the flock has grown too dense to step, or a recorded
+    /// edit fails.
     pub fn advance(&mut self) -> Result<bool> {
+        if self.is_finished() {
+            (self.target, self.end) = (self.step(), self.step());
+            return Ok(false);
+        }
         if !self.has_edit_due() {
             self.limits.check_crowding(self.world()).inspect_err(|_| self.target = self.step())?;
             self.now.world.step();
@@ -190,8 +203,16 @@ impl Timeline {
     pub fn restarted(&self) -> Scene {
         let mut scene = self.world().scene().clone();
         for (name, group) in &mut scene.groups {
-            let first = self.start.groups.get(name).filter(|first| first.population() == group.population());
-            if let Some(rows) = first.and_then(|first| first.agents.clone()) {
+            let Some(first) = self.start.groups.get(name) else { continue };
+            if group.model.walker().is_some() {
+                // A walker that was put down by hand has no place in the group's start.
+                let count = format!("groups.{name}.count");
+                let mut settings = self.edits[..self.now.edits].iter().flat_map(|edit| &edit.set).rev();
+                let set = settings.find(|setting| setting.path == count);
+                let count = set.and_then(|setting| setting.value.as_ref()?.as_f64());
+                group.count = Some(count.map_or(first.population() as u32, |count| count as u32));
+            }
+            if let Some(rows) = first.agents.clone().filter(|_| first.population() == group.population()) {
                 (group.count, group.agents) = (None, Some(rows));
             }
         }
@@ -200,6 +221,11 @@ impl Timeline {
 
     /// A scene that starts with the agents as they are now.
     pub fn resumed(&self) -> Result<Scene> {
+        if self.world().scene().is_crowd() {
+            return Err(
+                refusal("the timeline is full of edits").with_help("restart, or go back to an earlier step")
+            );
+        }
         let (mut scene, frame) = (self.world().scene().clone(), self.world().frame());
         let mut tables = vec![Vec::new(); scene.groups.len()];
         for agent in frame.agents() {

@@ -21,7 +21,7 @@
  * @typedef {object} Hello
  * @property {string} version
  * @property {Record<string, any>} schema The JSON Schema of a scene.
- * @property {{ name: string, description: string, agents: number, dimensions: number }[]} scenes
+ * @property {{ name: string, description: string, agents: number, dimensions: number, crowd: boolean }[]} scenes
  * @property {{ agents: number, fileBytes: number, minSpeed: number, maxSpeed: number }} limits
  * @property {[number, number][]} triangle An agent's corners, for a length of 1 and a heading along x.
  */
@@ -29,7 +29,9 @@
 /**
  * @typedef {object} Group
  * @property {string} name
- * @property {number} count
+ * @property {number} count For walkers, how many were placed. A frame's `counts` says how many there are.
+ * @property {Rgb} color What stands for it, whatever its agents' colours show.
+ * @property {number} topSpeed
  * @property {number} length How long an agent is drawn, in the world's units.
  * @property {number} leastLength The least drawn length, as a share of the root of the view's area.
  * @property {boolean} predator
@@ -57,13 +59,45 @@
  */
 
 /**
+ * A walker's look. Its body is the disc of radius 1, it faces along x, and each part is also mirrored in y.
+ *
+ * @typedef {object} Ladybird
+ * @property {number} reach How far from its centre anything lies.
+ * @property {number} fade A part is in full view at this many times its `leastRadius`.
+ * @property {Rgb[]} shells The colours of a crowd's first groups.
+ * @property {Part[]} parts In the order of painting.
+ */
+
+/**
+ * A line with round ends.
+ *
+ * @typedef {object} Part
+ * @property {[Point, Point]} ends
+ * @property {number} radius
+ * @property {Rgb} tint
+ * @property {number} strength How much of the tint is mixed into the walker's own colour.
+ * @property {boolean} sticksOut Whether it lies under the body, and beyond. Other parts are cut off there.
+ * @property {number} leastRadius It shows only on a body whose radius has more pixels.
+ */
+
+/**
+ * A crowd's floor. Rings are filled by the even-odd rule; one of two points is a line, and one of one a circle.
+ *
+ * @typedef {object} Floor
+ * @property {Point[][]} plan Empty if walkers may go anywhere.
+ * @property {Point[][]} walls
+ * @property {{ rings: Point[][], radius: number, color: Rgb, fill: number, line: number, dashed: boolean }[]} markings
+ *   `fill` and `line` are opacities.
+ */
+
+/**
  * @typedef {object} ControlBase
- * @property {string} path What to send in a `set` command.
- * @property {string | null} group The group that it belongs to; null for the world's.
+ * @property {string} path What to send in a `set` command. In a crowd, `groups.*.KEY` is for all groups.
+ * @property {string | null} group The group that it belongs to; null for the world's, or all groups'.
  * @property {string} label
  * @property {string} meaning
  * @property {string} unit Empty for a pure number.
- * @property {"flock" | "rules" | "motion" | "urges" | "world"} section
+ * @property {"flock" | "rules" | "motion" | "urges" | "walkers" | "manner" | "goals" | "world"} section
  * @property {boolean} main Whether it is among the few to show first.
  */
 
@@ -87,13 +121,15 @@
  * @property {Point} size
  * @property {Edges} edges
  * @property {boolean} playing
- * @property {number} speed 1 is 60 steps a second.
+ * @property {number} speed 1 is 60 steps a second for flocks, and real time for walkers.
  * @property {ColorBy} colorBy
  * @property {number} trails Their length in steps; 0 for none.
  * @property {number | null} selected The inspected agent's id.
  * @property {{ height: number, offset: number }} strips The index has borders at y = offset + k * height.
  * @property {Group[]} groups
  * @property {Colors} colors
+ * @property {Ladybird} ladybird
+ * @property {Floor | null} floor Only a crowd has one.
  * @property {Obstacle[]} obstacles
  * @property {Point | null} home Where the attract tool pulls.
  * @property {Control[]} controls
@@ -113,7 +149,32 @@
  * @property {Point} acceleration
  */
 
-/** @typedef {[step: number, polarization: number, meanSpeed: number]} Sample */
+/**
+ * What a walker knows, and makes of it.
+ *
+ * @typedef {object} WalkerInspection
+ * @property {number} id
+ * @property {number} group
+ * @property {Point} position Where the frame shows it.
+ * @property {Point} velocity
+ * @property {Point} heading
+ * @property {number} radius
+ * @property {number} speed The one that it prefers.
+ * @property {string} activity
+ * @property {number} field_of_view The whole angle, in degrees.
+ * @property {number} sight
+ * @property {number} reach How far from its centre it senses others all round.
+ * @property {{ id: number, offset: Point }[]} seen
+ * @property {{ id: number, offset: Point }[]} felt
+ * @property {Point[]} route The points still to pass.
+ * @property {{ direction: Point, cost: number | null }[]} choices
+ * @property {number} chosen An index into the choices.
+ */
+
+/**
+ * @typedef {[step: number, polarization: number, meanSpeed: number]
+ *   | [step: number, arrived: number, meanSpeed: number, laneOrder: number]} Sample A flock's, or a crowd's.
+ */
 
 /**
  * The world at one moment. A frame comes only on demand, and only if it differs from the last.
@@ -128,14 +189,16 @@
  * @property {number[]} edits Some of the steps that have edits.
  * @property {number} stepsPerSecond
  * @property {string | null} hash The state's hash, while paused.
- * @property {number} polarization
+ * @property {boolean} finished Whether a crowd has left, and the run can go no further.
+ * @property {number} entered How many agents there have been.
+ * @property {Sample} present The latest measures.
  * @property {number} meanSpeed
  * @property {Sample[]} samples Those new since the last frame. One at or before a step already seen replaces
  *   all from there on.
- * @property {[Point, Point]} bounds The box round the agents if the edges are open, and else the world's.
+ * @property {[Point, Point]} bounds The box round a flock if the edges are open, and else the world's.
  * @property {number[]} counts How many instances each group has. The groups follow each other.
- * @property {Inspection | null} inspection
- * @property {number} stride An instance's bytes: 12 in 2D, 16 in 3D.
+ * @property {Inspection | WalkerInspection | null} inspection
+ * @property {number} stride An instance's bytes: 12 in 2D, and 16 in 3D or for a walker, whose z is its radius.
  * @property {Uint8Array} instances For each agent: its position as little-endian f32, its heading times 127
  *   as three signed bytes, and a byte that indexes its group's ramp. It starts on a multiple of four bytes.
  */
@@ -155,6 +218,9 @@
  *   | { type: "startle", at: Point, radius?: number }
  *   | { type: "attract", at: Point | null }
  *   | { type: "obstacle", shape: "round" | "box", at: Point, radius?: number }
+ *   | { type: "wall", from: Point, to: Point }
+ *   | { type: "walker", group: string, at: Point, goal?: Point }
+ *   | { type: "goal", at: Point, id?: number, group?: string }
  *   | { type: "move", id: number, by: Point }
  *   | { type: "remove", id: number }
  *   | { type: "select", at: Point, direction?: Point, within: number }
@@ -169,18 +235,21 @@
  *
  * @typedef {object} Preview
  * @property {Point} size
- * @property {[x: number, y: number, dx: number, dy: number, r: number, g: number, b: number][]} agents
+ * @property {[x: number, y: number, dx: number, dy: number, r: number, g: number, b: number, radius: number][]} agents
+ * @property {{ middle: Point, width: number } | null} window The part of a crowd to show.
+ * @property {Floor | null} floor
+ * @property {Colors} colors
  * @property {Obstacle[]} obstacles
  */
 
 /**
- * The answer to a command, which comes after the state that it led to. That to `obstacle` names the new one.
+ * The answer to a command, which comes after the state that it led to. That to `obstacle` or `wall` names the new one.
  *
  * @template {Command} C
  * @typedef {C extends { type: "save" } ? { text: string, name: string }
  *   : C extends { type: "share" } ? { link: string }
  *   : C extends { type: "previews" } ? Record<string, Preview>
- *   : C extends { type: "obstacle" } ? { id: number }
+ *   : C extends { type: "obstacle" | "wall" } ? { id: number }
  *   : unknown} Reply
  */
 

@@ -3,7 +3,7 @@
 import { ZERO, add, clamp, length, scale, shortest, spatial, subtract } from "./vector.js";
 import { ORBIT, View } from "./view.js";
 
-/** @import { Frame, Inspection, State } from "../host/protocol.js" */
+/** @import { Frame, Inspection, State, WalkerInspection } from "../host/protocol.js" */
 /** @import { Pixel, Vector } from "./vector.js" */
 /** @import { Screen } from "./view.js" */
 
@@ -16,6 +16,8 @@ const TURN = 3;
 const MAX_PITCH = 1.45;
 /** The share of the stage's shorter side that a followed agent's middle range is zoomed to. */
 const CLOSE_UP = 0.31;
+/** The pixels of a walker's radius from which it can be inspected without a closer look. */
+const PLAIN_RADIUS = 4;
 
 export class Camera {
   #state;
@@ -171,7 +173,7 @@ export class Camera {
 
   /** @param {Frame} frame */
   #tie(frame) {
-    const { inspection } = frame;
+    const inspection = this.#worthFollowing(frame.inspection);
     const from = this.#center;
     const steps = Math.abs(frame.moment - (this.#moment ?? Infinity));
     this.#moment = frame.moment;
@@ -180,12 +182,24 @@ export class Camera {
     if (changed) this.#follow(inspection);
     if (this.view.bounded !== (this.#state.edges !== "open")) this.#spread = 1;
     if (inspection) this.#anchor = spatial(inspection.position);
-    else if (this.#state.edges === "open") this.#roam(frame.bounds, 1 - Math.exp(-steps / ROAMING_LAG));
+    else if (this.#state.edges === "open" && !this.#state.floor)
+      this.#roam(frame.bounds, 1 - Math.exp(-steps / ROAMING_LAG));
     else this.#anchor = this.#half;
     if (changed) this.#lag = shortest(subtract(from, add(this.#anchor, this.#offset)), this.view.period);
   }
 
-  /** @param {Inspection | null} inspection */
+  /**
+   * A walker that shows well in the whole world is not followed, so that its route and goal stay in view.
+   *
+   * @param {Frame["inspection"]} inspection
+   */
+  #worthFollowing(inspection) {
+    if (!inspection || !("seen" in inspection) || this.#following?.id === inspection.id) return inspection;
+    const pixels = (inspection.radius * this.view.scale) / this.view.zoom;
+    return pixels < PLAIN_RADIUS || this.zoomed ? inspection : null;
+  }
+
+  /** @param {Inspection | WalkerInspection | null} inspection */
   #follow(inspection) {
     const { zoom, offset } = this.#following ?? { zoom: this.#goal.zoom, offset: this.#offset };
     this.#pivot = null;
@@ -193,6 +207,11 @@ export class Camera {
     this.#offset = inspection ? ZERO : offset;
     this.#goal.zoom = zoom;
     if (!inspection) return;
+    if ("seen" in inspection) {
+      const closer = (2 * PLAIN_RADIUS * this.view.zoom) / (inspection.radius * this.view.scale);
+      this.#goal.zoom = this.#allowed(Math.max(closer, this.view.zoom));
+      return;
+    }
     const radii = inspection.ranges.map((range) => range.radius).sort((a, b) => a - b);
     const reach = radii[Math.floor(radii.length / 2)];
     const wanted = CLOSE_UP * Math.min(this.#screen.width, this.#screen.height);

@@ -16,6 +16,7 @@ import { listenToWheel } from "./wheel.js";
 /**
  * @typedef {object} Stage
  * @property {(tool: Tool) => void} setTool
+ * @property {(index: number) => void} setGroup The group that new walkers join, and that goals are for.
  * @property {(shown: boolean) => void} showGrid Shows the borders of the neighbour index's strips.
  * @property {(factor: number) => void} zoom
  * @property {() => void} resetView It also lets go of a followed agent.
@@ -83,10 +84,11 @@ export function createStage(element, host) {
     tools.advance();
 
     const { marked } = tools;
+    const { sketch } = tools.crowd;
     canvas.classList.toggle("over-obstacle", marked !== null);
     const { aiming } = controlled;
-    if (changed.overlay(state, frame.inspection, view, screen, marked, aiming) || overlay.animating) {
-      overlay.draw(present, view, { marked, aiming, calm: calm.matches });
+    if (changed.overlay(state, frame.inspection, view, screen, marked, sketch, aiming) || overlay.animating) {
+      overlay.draw(present, view, { marked, sketch, aiming, calm: calm.matches });
     }
     if (!changed.world(state, frame, view, screen, marked, grid)) return false;
     try {
@@ -115,6 +117,10 @@ export function createStage(element, host) {
   const stage = {
     setTool(tool) {
       canvas.dataset.tool = tools.tool = tool;
+      tools.crowd.sketch = null;
+    },
+    setGroup(index) {
+      tools.crowd.group = index;
     },
     showGrid(shown) {
       grid = shown;

@@ -41,7 +41,7 @@ export function listenToPointers(canvas, stage) {
 
   /** @param {"tool" | "camera"} mode */
   function become(mode) {
-    if (gesture?.mode === "tool") tools.release();
+    if (gesture?.mode === "tool") tools.release(false);
     if (gesture) gesture.mode = mode;
     canvas.dataset.dragging = mode;
   }
@@ -88,7 +88,7 @@ export function listenToPointers(canvas, stage) {
   function lift(event) {
     if (!pressed.delete(event.pointerId) || !gesture || pressed.size > 0) return;
     const still = apart(pixelOf(canvas, event), gesture.start) < SLOP.touch;
-    if (gesture.mode === "tool") tools.release();
+    if (gesture.mode === "tool") tools.release(event.type === "pointerup");
     if (gesture.mode === "click" && still && event.type === "pointerup") tools.click(gesture.start, event);
     gesture = null;
     delete canvas.dataset.dragging;

@@ -1,5 +1,6 @@
 /** What pointing at the world does: each tool turns clicks and drags into commands. */
 
+import { CrowdTools } from "./crowd-tools.js";
 import { obstacleAt, throughBox } from "./obstacles.js";
 import { ZERO, add, apart, clamp, dot, length, spatial, subtract } from "./vector.js";
 
@@ -7,7 +8,7 @@ import { ZERO, add, apart, clamp, dot, length, spatial, subtract } from "./vecto
 /** @import { Echo } from "./overlay/overlay.js" */
 /** @import { Pixel, Vector } from "./vector.js" */
 /** @import { View } from "./view.js" */
-/** @typedef {"inspect" | "startle" | "attract" | "predator" | "obstacle" | "erase"} Tool */
+/** @typedef {"inspect" | "startle" | "attract" | "predator" | "wall" | "walker" | "goal" | "obstacle" | "erase"} Tool */
 /** @typedef {{ state: State, frame: Frame, view: View }} Sight What the user sees, and so points at. */
 
 /** How near a click must be to an agent or a mark, in pixels. */
@@ -42,6 +43,7 @@ export class Tools {
   constructor(host, echo) {
     this.#host = host;
     this.#echo = echo;
+    this.crowd = new CrowdTools(host);
   }
 
   /** @param {Pixel | null} pixel Where the mouse rests. */
@@ -49,8 +51,9 @@ export class Tools {
     this.#pointer = pixel;
   }
 
-  /** @type {(pixel: Pixel) => boolean} Whether a press there can only mean to drag an obstacle. */
-  grips = (pixel) => this.tool === "obstacle" && this.#obstacleAt(pixel) !== undefined;
+  /** @type {(pixel: Pixel) => boolean} Whether a press there can only mean to drag an obstacle or draw a wall. */
+  grips = (pixel) =>
+    this.tool === "wall" || (this.tool === "obstacle" && this.#obstacleAt(pixel) !== undefined);
 
   /** @type {(pixel: Pixel) => boolean} Whether a press there acts at once, without waiting to be a drag. */
   lures = (pixel) => this.tool === "attract" && !this.#isOnHome(pixel);
@@ -62,6 +65,10 @@ export class Tools {
    */
   grab(pixel) {
     if (!this.sight) return false;
+    if (this.tool === "wall" || this.tool === "walker") {
+      this.crowd.begin(this.tool, placeAt(this.sight.view, pixel));
+      return true;
+    }
     const copy = this.tool === "obstacle" ? this.#obstacleAt(pixel) : undefined;
     if (copy) {
       const grip = subtract(copy.center, this.sight.view.pointAt(pixel, copy.center));
@@ -76,11 +83,15 @@ export class Tools {
   /** @param {Pixel} pixel */
   drag(pixel) {
     if (this.#held) this.#held = { ...this.#held, pixel, moved: true };
+    if (this.sight) this.crowd.stretch(placeAt(this.sight.view, pixel));
   }
 
-  release() {
+  /** @param {boolean} [meant] Whether the user let go, and the drag was not just cut short. */
+  release(meant = true) {
     this.advance();
     this.#held = null;
+    if (meant && this.sight) this.crowd.finish(this.sight.view);
+    this.crowd.sketch = null;
   }
 
   /** Call it once a frame: however often the pointer has moved, it sends one command. */
@@ -88,6 +99,7 @@ export class Tools {
     const [held, sight] = [this.#held, this.sight];
     const pointing = this.#pointer && (this.tool === "obstacle" || this.tool === "erase") && this.#pointer;
     this.marked = held ? held.id : pointing ? (this.#obstacleAt(pointing)?.obstacle.id ?? null) : null;
+    if (sight && this.#pointer && this.crowd.sketch) this.crowd.stretch(placeAt(sight.view, this.#pointer));
     if (!held?.moved || !sight) return;
     held.moved = false;
     const { view } = sight;
@@ -117,6 +129,9 @@ export class Tools {
 
     if (this.tool === "inspect") {
       this.#select(pixel, this.sight);
+    } else if (this.tool === "wall" || this.tool === "walker" || this.tool === "goal") {
+      this.crowd.click(this.tool, point, view);
+      this.#echo({ at: point, from: 24, to: 4 });
     } else if (this.tool === "startle") {
       const radius = RADIUS.startle * view.span;
       host.send({ type: "startle", at, radius: radius / pixels });
@@ -142,8 +157,9 @@ export class Tools {
     }
   }
 
-  /** Stops following an agent. */
+  /** Stops following an agent, and gives up a wall that has only one end. */
   letGo() {
+    this.crowd.sketch = null;
     if (typeof this.#host.state?.selected === "number") this.#host.send({ type: "select", id: null });
   }
 
@@ -152,7 +168,8 @@ export class Tools {
    * @param {Sight} sight
    */
   #select(pixel, { view, state }) {
-    const bodies = state.groups.map((group) => view.agentLength(group));
+    // A walker is picked by its rim, and any other agent by its middle.
+    const bodies = state.floor ? [] : state.groups.map((group) => view.agentLength(group));
     const within = Math.max(WITHIN, ...bodies) / view.scale;
     if (view.flat) {
       this.#host.send({ type: "select", at: this.#inWorld(view.pointAt(pixel), view), within });

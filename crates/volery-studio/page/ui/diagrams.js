@@ -1,8 +1,9 @@
 /** The guide's diagrams. Each rule's arrow is worked out from the neighbours drawn, so it cannot mislead. */
 
 import { byId, svg } from "./dom.js";
+import { paintLadybird } from "./ladybird.js";
 
-/** @import { Host } from "../host/protocol.js" */
+/** @import { Host, State } from "../host/protocol.js" */
 /** @typedef {[x: number, y: number]} Place */
 /** @typedef {[x: number, y: number, degrees: number]} Pose */
 
@@ -97,6 +98,7 @@ function crowd(spread) {
 /** @type {Record<string, Pose[]>} The agents round the one in the middle. */
 // prettier-ignore
 const OTHERS = {
+  walkers: [[0, 0, 0], [112, 20, 172], [166, -40, 186], [38, 78, 184], [-22, -72, -6]],
   separation: [[-38, -22, -80], [-30, 30, -100], [8, 45, -85], [-104, -48, -75], [-92, 58, -95], [84, 62, -100], [-20, -88, -90]],
   alignment: [[-56, -30, -42], [-52, 44, -25], [14, 62, -38], [52, 26, -20], [-14, -56, -40], [-124, 56, -120], [124, -56, 60], [122, 70, -150]],
   cohesion: [[30, -70, -70], [68, -44, -95], [80, 8, -80], [56, 50, -100], [-118, -50, -70], [-124, 48, -110], [128, 72, -90]],
@@ -192,12 +194,29 @@ const DIAGRAMS = {
   disordered: () => crowd(180),
 };
 
+/** @param {State} state */
+function drawWalkers({ ladybird, colors }) {
+  const pen = byId("diagram-walkers", HTMLCanvasElement).getContext("2d");
+  if (!pen) return;
+  pen.reset();
+  pen.setTransform(3, 0, 0, 3, 190, 330);
+  pen.moveTo(0, 0);
+  pen.arc(0, 0, 205, -0.5, 0.5);
+  pen.fillStyle = `rgb(${colors.forces.seen.join(" ")} / 0.2)`;
+  pen.fill();
+  OTHERS.walkers.forEach(([x, y, degrees]) => {
+    const color = ladybird.shells[Number(Math.abs(degrees) > 90)];
+    paintLadybird(pen, ladybird, { at: [x, y], angle: (degrees * Math.PI) / 180, radius: 21, color });
+  });
+}
+
 /** @param {Host} host */
 export function setUpDiagrams(host) {
   for (const [name, draw] of Object.entries(DIAGRAMS))
     byId(`diagram-${name}`, SVGSVGElement).append(...draw());
 
   // Agents look as they do on the stage.
+  host.on("state", drawWalkers);
   host.on("hello", ({ triangle }) =>
     byId("agent", SVGPolygonElement).setAttribute("points", triangle.join(" ")),
   );

@@ -10,8 +10,8 @@ import { choiceField, numberField } from "./fields.js";
 const COLORS = {
   label: "Colour by",
   choices: [
-    { value: "heading", meaning: "Agents that fly the same way have the same colour." },
-    { value: "speed", meaning: "The faster an agent flies, the more it stands out." },
+    { value: "heading", meaning: "Agents that head the same way have the same colour." },
+    { value: "speed", meaning: "The faster an agent goes, the more it stands out." },
     { value: "group", meaning: "Each of the scene's groups has one colour." },
     { value: "flock", label: "Sub-flock", meaning: "Agents joined by a chain of neighbours share a colour." },
   ],
@@ -45,6 +45,7 @@ export function setUpEffects(host, stage) {
     command: (value) => ({ type: "view", trails: Math.max(0, Math.round(value)) }),
   });
   const colorField = choiceField(COLORS, colorBy);
+  colorField.element.querySelector('[value="flock"]')?.closest("label")?.setAttribute("data-for", "flock");
   const trailsField = numberField(TRAILS, trails);
   byId("effects").prepend(colorField.element, trailsField.element);
   host.on("state", () => {

@@ -1,7 +1,7 @@
 /** The built-in scenes, each with a still, and the heading of the one on show. */
 
 import { all, byId, html, setText } from "./dom.js";
-import { cssColor, title } from "./format.js";
+import { title } from "./format.js";
 import { load } from "./loading.js";
 import { complain } from "./messages.js";
 import { paintPreview } from "./preview.js";
@@ -14,12 +14,18 @@ export function setUpGallery(host) {
   const stills = new Map();
 
   host.on("hello", ({ scenes }) => {
-    const cards = scenes.map(({ name, description, dimensions }) => {
+    const cards = scenes.map(({ name, description, dimensions, crowd }, index) => {
       const still = html("canvas", { width: 320, height: 180, "aria-hidden": "true" });
       stills.set(name, still);
       const badge = dimensions === 3 ? [html("small", {}, "3D")] : [];
       const attributes = { type: "button", "data-scene": name, title: description };
-      return html("li", {}, html("button", attributes, still, html("span", {}, title(name)), ...badge));
+      // Crowds start a row of their own.
+      const leads = crowd && !scenes[index - 1]?.crowd;
+      return html(
+        "li",
+        { class: leads ? "leads" : "" },
+        html("button", attributes, still, html("span", {}, title(name)), ...badge),
+      );
     });
     byId("scenes").replaceChildren(...cards);
   });
@@ -43,13 +49,14 @@ export function setUpGallery(host) {
   // Stills wait for a frame, so that they never hold up the flock, and are made anew for each theme.
   let paintedOn = "";
   host.on("frame", async () => {
-    const background = host.state ? cssColor(host.state.colors.background) : "";
-    if (background === paintedOn) return;
-    paintedOn = background;
+    // A colour that all scenes share tells the theme.
+    const theme = String(host.state?.colors.predator);
+    if (theme === paintedOn) return;
+    paintedOn = theme;
     const previews = await host.request({ type: "previews" }).catch(complain);
     if (!previews || !host.hello || !host.state) return;
     for (const [name, still] of stills) {
-      if (previews[name]) paintPreview(still, previews[name], host.hello.triangle, host.state.colors);
+      if (previews[name]) paintPreview(still, previews[name], host.hello.triangle, host.state.ladybird);
     }
   });
 }

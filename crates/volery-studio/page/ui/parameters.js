@@ -13,6 +13,9 @@ const SECTIONS = {
   rules: "The three rules",
   motion: "Motion",
   urges: "Urges",
+  walkers: "Walkers",
+  manner: "Seeing and moving",
+  goals: "Goals",
   world: "World",
 };
 

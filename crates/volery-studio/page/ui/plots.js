@@ -1,11 +1,14 @@
-/** Live plots of polarization and mean speed over the timeline. */
+/** Live plots of a flock's or a crowd's measures over the timeline. */
 
 import { byId, onClick, setText, throttled } from "./dom.js";
 import { download, fileName } from "./download.js";
-import { measured } from "./format.js";
+import { measured, whole } from "./format.js";
 import { Series } from "./series.js";
 
 /** @import { Host } from "../host/protocol.js" */
+
+/** The measures of a sample, after its step. */
+const MEASURES = { flock: ["polarization", "mean_speed"], crowd: ["arrived", "mean_speed", "lane_order"] };
 
 /** The most points of one curve. */
 const POINTS = 400;
@@ -38,23 +41,28 @@ function draw(name, { points, top, span, step, value }) {
   byId(`${name}-area`, SVGPathElement).setAttribute("d", area);
   byId(`${name}-now`, SVGPathElement).setAttribute("d", `M${x(step)} ${1 - value / top}h0`);
   setText(byId(`${name}-top`), String(top));
-  setText(byId(name), measured(value));
+  setText(byId(name), name === "arrived" ? whole(value) : measured(value));
 }
 
 /** @param {Host} host */
 export function setUpPlots(host) {
   let series = new Series();
   let run = NaN;
+  const measures = () => MEASURES[host.state?.floor ? "crowd" : "flock"];
 
   const paint = throttled(150, () => {
     if (!host.frame) return;
-    const { step, end, polarization, meanSpeed } = host.frame;
+    const { step, end, present, entered, finished } = host.frame;
     const samples = series.spread(POINTS).filter(([at]) => at <= end);
-    const curve = (/** @type {1 | 2} */ column) => samples.map((sample) => [sample[0], sample[column]]);
-    const fastest = Math.max(meanSpeed, ...samples.map((sample) => sample[2]));
-    const span = Math.max(end, LEAST_SPAN);
-    draw("polarization", { points: curve(1), top: 1, span, step, value: polarization });
-    draw("mean-speed", { points: curve(2), top: roundAbove(fastest), span, step, value: meanSpeed });
+    const span = finished ? Math.max(end, 1) : Math.max(end, LEAST_SPAN);
+    // For a moment, a new run's state goes with the old run's frame.
+    if (present.length !== measures().length + 1) return;
+    measures().forEach((measure, index) => {
+      const [points, value] = [samples.map((sample) => [sample[0], sample[index + 1]]), present[index + 1]];
+      const highest = Math.max(value, ...points.map(([, level]) => level));
+      const top = { mean_speed: roundAbove(highest), arrived: Math.max(entered, highest, 1) }[measure] ?? 1;
+      draw(measure.replace("_", "-"), { points, top, span, step, value });
+    });
   });
 
   host.on("state", (state) => {
@@ -65,5 +73,7 @@ export function setUpPlots(host) {
     for (const sample of samples) series.add(sample);
     paint();
   });
-  onClick("csv", () => download(new Blob([series.csv()], { type: "text/csv" }), fileName(host, "csv")));
+  onClick("csv", () =>
+    download(new Blob([series.csv(measures())], { type: "text/csv" }), fileName(host, "csv")),
+  );
 }

@@ -1,8 +1,10 @@
 /** Paints a scene's still for the gallery. */
 
+import { drawFloor } from "../stage/overlay/floor.js";
 import { cssColor } from "./format.js";
+import { paintLadybird } from "./ladybird.js";
 
-/** @import { Colors, Obstacle, Preview } from "../host/protocol.js" */
+/** @import { Ladybird, Obstacle, Preview } from "../host/protocol.js" */
 
 /** @param {Obstacle} obstacle */
 function outline({ center: [x, y] = [0, 0], radius, size, points = [] }) {
@@ -17,9 +19,9 @@ function outline({ center: [x, y] = [0, 0], radius, size, points = [] }) {
  * @param {HTMLCanvasElement} canvas
  * @param {Preview} preview
  * @param {[number, number][]} triangle
- * @param {Colors} colors
+ * @param {Ladybird} ladybird
  */
-export function paintPreview(canvas, { size, agents, obstacles }, triangle, colors) {
+export function paintPreview(canvas, { size, window, agents, obstacles, floor, colors }, triangle, ladybird) {
   const pen = canvas.getContext("2d", { willReadFrequently: true });
   if (!pen) return;
   const { width, height } = canvas;
@@ -27,15 +29,29 @@ export function paintPreview(canvas, { size, agents, obstacles }, triangle, colo
   pen.fillStyle = cssColor(colors.background);
   pen.fillRect(0, 0, width, height);
 
-  const scale = Math.max(width / size[0], height / size[1]);
-  pen.setTransform(scale, 0, 0, -scale, (width - size[0] * scale) / 2, (height + size[1] * scale) / 2);
+  const scale = window ? width / window.width : Math.max(width / size[0], height / size[1]);
+  const middle = window?.middle ?? size.map((side) => side / 2);
+  const [left, bottom] = [width / 2 - middle[0] * scale, height / 2 + middle[1] * scale];
+  pen.beginPath();
+  if (floor)
+    drawFloor(pen, floor, colors, {
+      scale,
+      width,
+      height,
+      copies: [([x, y]) => [left + x * scale, bottom - y * scale]],
+    });
+  pen.setTransform(scale, 0, 0, -scale, left, bottom);
   pen.fillStyle = cssColor(colors.solid);
   for (const obstacle of obstacles) pen.fill(outline(obstacle));
 
   // At their true size, agents would vanish from so small a picture.
   const length = (width * Math.min(0.05, 0.5 / Math.sqrt(agents.length))) / scale;
-  for (const [x, y, dx, dy, ...color] of agents) {
-    const angle = Math.atan2(dy, dx);
+  for (const [x, y, dx, dy, red, green, blue, radius] of agents) {
+    const [angle, color] = [Math.atan2(dy, dx), [red, green, blue]];
+    if (floor) {
+      paintLadybird(pen, ladybird, { at: [x, y], angle, radius, color });
+      continue;
+    }
     const [cos, sin] = [length * Math.cos(angle), length * Math.sin(angle)];
     pen.beginPath();
     for (const [ahead, aside] of triangle)

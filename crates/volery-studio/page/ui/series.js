@@ -40,8 +40,12 @@ export class Series {
     return this.samples.filter((_, at) => at % stride === 0 || at === this.samples.length - 1);
   }
 
-  /** All samples as a table. */
-  csv() {
-    return ["step,polarization,mean_speed", ...this.samples.map((sample) => sample.join()), ""].join("\n");
+  /**
+   * All samples as a table.
+   *
+   * @param {string[]} measures The names of the columns after the step.
+   */
+  csv(measures) {
+    return [["step", ...measures].join(), ...this.samples.map((sample) => sample.join()), ""].join("\n");
   }
 }

@@ -17,13 +17,17 @@ function nameOf(control) {
 
 /** Makes each key click its control. */
 export function setUpShortcuts() {
-  /** @type {Map<string, HTMLElement>} */
+  /** @type {Map<string, HTMLElement[]>} Flocks and crowds have different tools on the same keys. */
   const controls = new Map();
   for (const control of all("[aria-keyshortcuts]")) {
     const key = control.ariaKeyShortcuts ?? "";
-    controls.set(key === "Space" ? " " : key.toLowerCase(), control);
+    const pressed = key === "Space" ? " " : key.toLowerCase();
+    controls.set(pressed, [...(controls.get(pressed) ?? []), control]);
     const [term, name] = [html("dt", {}, html("kbd", {}, key)), nameOf(control)];
-    byId("shortcuts").append(html("div", {}, term, html("dd", {}, name)));
+    const row = html("div", {}, term, html("dd", {}, name));
+    const kind = control.closest("[data-for]")?.getAttribute("data-for");
+    if (kind) row.dataset.for = kind;
+    byId("shortcuts").append(row);
     (control.closest("label") ?? control).title = `${name} (${key})`;
   }
   for (const button of all("button[aria-label]:not([title])")) button.title = nameOf(button);
@@ -37,7 +41,7 @@ export function setUpShortcuts() {
 
   addEventListener("keydown", (event) => {
     const { key, target } = event;
-    const control = controls.get(key?.toLowerCase());
+    const control = controls.get(key?.toLowerCase())?.find((one) => !one.closest("[data-for][hidden]"));
     if (!control || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     if (document.documentElement.dataset.keys === "off" || document.querySelector("dialog[open]")) return;
     const taken = key === " " && tabbedTo ? `${TYPING}, ${PRESSABLE}` : TYPING;

@@ -16,7 +16,8 @@ export function setUpStatus(host, stage) {
     setText(byId("rates"), host.state?.playing ? `${steps} steps/s · ${frames} frames/s` : "paused");
   });
   host.on("state", paintRates);
-  host.on("frame", ({ hash, counts }) => {
+  host.on("frame", ({ hash, counts, time }) => {
+    setText(byId("seconds"), `${time.toFixed(1)} s`);
     setText(byId("hash"), hash ?? "");
     setText(byId("agent-count"), whole(counts.reduce((sum, count) => sum + count, 0)));
     paintRates();

@@ -12,15 +12,18 @@ const ZOOM = 1.5;
  * @param {Stage} stage
  */
 export function setUpTools(host, stage) {
-  for (const radio of all("#tools input")) {
-    if (!(radio instanceof HTMLInputElement)) continue;
-    const pick = () => {
-      stage.setTool(/** @type {Tool} */ (radio.value));
-      setText(byId("hint"), radio.dataset.hint ?? "");
-    };
-    radio.addEventListener("change", pick);
-    if (radio.checked) pick();
+  const radios = all("#tools input").filter((radio) => radio instanceof HTMLInputElement);
+  /** A tool that the scene has no use for gives way to the first. */
+  function pick() {
+    const radio = radios.find((radio) => radio.checked && !radio.closest("[hidden]")) ?? radios[0];
+    radio.checked = true;
+    if (document.body.dataset.tool !== radio.value) stage.setTool(/** @type {Tool} */ (radio.value));
+    document.body.dataset.tool = radio.value;
+    setText(byId("hint"), (host.state?.floor && radio.dataset.crowdHint) || (radio.dataset.hint ?? ""));
   }
+  byId("tools").addEventListener("change", pick);
+  host.on("state", pick);
+  pick();
   onClick("clear", () => host.send({ type: "clear" }));
   onClick("zoom-in", () => stage.zoom(ZOOM));
   onClick("zoom-out", () => stage.zoom(1 / ZOOM));

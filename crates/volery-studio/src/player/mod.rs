@@ -9,11 +9,12 @@ use std::collections::VecDeque;
 use serde_json::{Value, json};
 use volery::scene::MAX_EDITS;
 use volery::{Result, Scene, World};
+use volery_render::motion::steps_per_second;
 
 use self::pace::Pace;
 use self::samples::Samples;
 use crate::command::{Command, Request};
-use crate::show::{self, Header, Look, Ranges};
+use crate::show::{self, Header, Inspected, Look, Ranges};
 use crate::timeline::Timeline;
 use crate::{Limits, refusal};
 
@@ -51,6 +52,8 @@ pub struct Player {
     original: Scene,
     timeline: Timeline,
     pace: Pace,
+    /// Whether it was the crowd's end that paused the run, so that it goes on as soon as it has walkers again.
+    ran_out: bool,
     samples: Samples,
     look: Look,
     ranges: Ranges,
@@ -88,6 +91,7 @@ impl Player {
             samples: Samples::new(timeline.world()),
             timeline,
             pace: Pace::default(),
+            ran_out: false,
             look: Look::new(&scene.view),
             ranges: Ranges::default(),
             selected: None,
@@ -141,6 +145,7 @@ impl Player {
         let is_runs_turn = self.has_obeyed;
         self.has_obeyed = !is_runs_turn && self.obey_inbox(now);
         let is_seeking = self.timeline.step() < self.timeline.target();
+        self.pace.natural = steps_per_second(self.world().scene());
         self.pace.tick(now, self.timeline.step(), is_watched && !is_seeking);
         if self.has_obeyed {
             return 0.0;
@@ -212,6 +217,10 @@ impl Player {
         self.samples.record(self.timeline.world());
         self.drawn = None;
         self.state.1 |= outcome != Ok(false);
+        if self.pace.playing && self.timeline.is_finished() {
+            (self.pace.playing, self.ran_out, self.state.1) = (false, true, true);
+            self.pace.jump_to(self.timeline.step());
+        }
         if let Err(error) = outcome {
             self.pace.playing = false;
             self.answer(None, Err(error));
@@ -225,7 +234,7 @@ impl Player {
         }
         let (timeline, playing) = (&self.timeline, self.pace.playing);
         let is_still = !playing && timeline.is_settled();
-        let inspection = self.selected.and_then(|id| timeline.world().inspect(id));
+        let inspection = self.selected.and_then(|id| Inspected::of(timeline.world(), id));
         if inspection.is_none() && timeline.is_settled() {
             self.state.1 |= self.selected.take().is_some();
         }

@@ -8,7 +8,7 @@ use volery_render::Theme;
 use super::Player;
 use super::samples::Samples;
 use crate::command::{Command, ThemeName, Tool};
-use crate::show::{self, Ranges};
+use crate::show::{self, Inspected, Ranges};
 use crate::timeline::Timeline;
 use crate::tools::Bench;
 use crate::{geometry, link, refusal};
@@ -38,11 +38,16 @@ impl Player {
     fn carry_out(&mut self, command: Command) -> Result<Value> {
         match command {
             Command::Frame => {}
-            Command::Play => self.pace.playing = true,
-            Command::Pause => self.pace.playing = false,
+            Command::Play => {
+                if self.timeline.is_finished() {
+                    self.seek(0);
+                }
+                self.set_playing(true);
+            }
+            Command::Pause => self.set_playing(false),
             Command::Speed { value } => self.pace.set_speed(value)?,
             Command::Step => {
-                self.pace.playing = false;
+                self.set_playing(false);
                 self.seek(self.timeline.target() + 1);
             }
             Command::Seek { step } => self.seek(step.round() as u64),
@@ -73,7 +78,9 @@ impl Player {
                 let within = within.unwrap_or(f64::INFINITY);
                 self.selected = geometry::pick(self.world(), &at, direction.as_deref(), within)?;
             }
-            Command::Select { id, .. } => self.selected = id.filter(|&id| self.world().inspect(id).is_some()),
+            Command::Select { id, .. } => {
+                self.selected = id.filter(|&id| Inspected::of(self.world(), id).is_some());
+            }
             Command::Save => {
                 return Ok(json!({ "text": self.record().to_toml()?, "name": self.file_name() }));
             }
@@ -85,7 +92,18 @@ impl Player {
         Ok(Value::Null)
     }
 
+    fn set_playing(&mut self, playing: bool) {
+        (self.pace.playing, self.ran_out) = (playing, false);
+    }
+
+    fn revive(&mut self) {
+        if self.ran_out && !self.timeline.is_finished() {
+            self.set_playing(true);
+        }
+    }
+
     fn seek(&mut self, step: u64) {
+        self.ran_out = false;
         self.timeline.seek(step);
         self.pace.jump_to(self.timeline.step());
     }
@@ -100,8 +118,13 @@ impl Player {
         self.timeline.edit(tool.handle(), |world| bench.edits(tool, world))?;
         self.samples.forget_after(self.timeline.end());
         self.look.forget_flocks();
+        self.revive();
         self.state.1 = true;
-        let newest = self.world().obstacles().last().filter(|_| matches!(tool, Tool::Obstacle { .. }));
+        let newest = self
+            .world()
+            .obstacles()
+            .last()
+            .filter(|_| matches!(tool, Tool::Obstacle { .. } | Tool::Wall { .. }));
         Ok(newest.map_or(Value::Null, |(id, _)| json!({ "id": id.0 })))
     }
 
@@ -141,6 +164,7 @@ impl Player {
         self.timeline = Timeline::new(scene, self.limits)?;
         self.samples = Samples::new(self.timeline.world());
         self.pace.jump_to(0);
+        self.revive();
         self.look.forget_flocks();
         (self.run, self.selected) = (self.run.wrapping_add(1), None);
         Ok(())
@@ -167,6 +191,7 @@ impl Player {
 
     fn file_name(&self) -> String {
         let stem = self.name.trim_end_matches(".toml");
-        format!("{}.toml", if stem.is_empty() { "flock" } else { stem })
+        let nameless = if self.original.is_crowd() { "crowd" } else { "flock" };
+        format!("{}.toml", if stem.is_empty() { nameless } else { stem })
     }
 }

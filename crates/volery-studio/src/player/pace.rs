@@ -4,8 +4,6 @@ use volery::{Error, Result};
 
 use crate::show::SPEEDS;
 
-/// Steps a second at a speed of 1.
-const STEPS_PER_SECOND: f64 = 60.0;
 /// The most seconds of lag that are made up for. A run that lags more just goes slower.
 const BACKLOG: f64 = 0.25;
 /// The shortest sleep, in seconds. Faster steps are taken several at a time.
@@ -17,6 +15,8 @@ const WINDOW: f64 = 0.5;
 pub struct Pace {
     pub playing: bool,
     speed: f64,
+    /// Steps a second at a speed of 1.
+    pub natural: f64,
     /// Where the run should be, in steps. The world is up to one step ahead, and is drawn back to this.
     moment: f64,
     /// The time of the last tick, if the run was moving then.
@@ -28,7 +28,15 @@ pub struct Pace {
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { playing: true, speed: 1.0, moment: 0.0, ticked_at: None, window: (0.0, 0), measured: 0.0 }
+        Self {
+            playing: true,
+            speed: 1.0,
+            natural: 0.0,
+            moment: 0.0,
+            ticked_at: None,
+            window: (0.0, 0),
+            measured: 0.0,
+        }
     }
 }
 
@@ -92,6 +100,6 @@ impl Pace {
     }
 
     fn rate(&self) -> f64 {
-        self.speed * STEPS_PER_SECOND
+        self.speed * self.natural
     }
 }

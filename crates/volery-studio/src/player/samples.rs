@@ -8,6 +8,10 @@ use crate::show::Sample;
 const MAX_SAMPLES: usize = 16_384;
 /// For each so many agents, one more step passes between samples.
 const AGENTS_PER_STEP: usize = 20_000;
+/// The same for walkers, whose measures take as long as a few steps.
+const WALKERS_PER_STEP: usize = 200;
+/// The most steps between two samples of a crowd.
+const CROWD_GAP: usize = 30;
 
 #[derive(Debug)]
 pub struct Samples {
@@ -24,7 +28,12 @@ impl Samples {
 
     /// Measures the world, if it is far enough beyond the last sample.
     pub fn record(&mut self, world: &World) {
-        if world.steps_taken() <= self.kept[self.kept.len() - 1].0 + (world.len() / AGENTS_PER_STEP) as u64 {
+        let gap = match world.scene().is_crowd() {
+            true if world.is_finished() => 0,
+            true => (world.len() / WALKERS_PER_STEP).min(CROWD_GAP),
+            false => world.len() / AGENTS_PER_STEP,
+        };
+        if world.steps_taken() <= self.kept[self.kept.len() - 1].0 + gap as u64 {
             return;
         }
         if self.kept.len() == MAX_SAMPLES {

@@ -1,9 +1,8 @@
 //! The page's sliders and choices. Every number in a group's schema gets one, with its unit and meaning.
 
-use std::collections::BTreeMap;
-
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use volery::Scene;
+use volery::scene::{Group, Manner};
 
 use crate::Limits;
 
@@ -17,6 +16,8 @@ const MAIN: [&str; 7] = [
     "max_speed",
     "max_force",
 ];
+/// A crowd's first controls, which work on all its groups: these, and so many of its manner's.
+const CROWD_MAIN: ([&str; 3], usize) = (["count", "speed", "radius"], 4);
 /// A slider reaches about this many times as far as the value that it starts from.
 const HEADROOM: f64 = 3.0;
 /// A slider has at least this many positions.
@@ -24,7 +25,7 @@ const POSITIONS: f64 = 150.0;
 
 /// The upper ends of a run's sliders, by path. They stay put, or a slider would move under the pointer.
 #[derive(Debug, Default)]
-pub struct Ranges(BTreeMap<String, f64>);
+pub struct Ranges(Map<String, Value>);
 
 /// A number in a group.
 struct Parameter {
@@ -34,6 +35,7 @@ struct Parameter {
     schema: &'static Value,
     /// The schema of the table that it is in, if that is not the group itself.
     parent: &'static Value,
+    section: &'static str,
 }
 
 impl Ranges {
@@ -44,50 +46,104 @@ impl Ranges {
             let mut values = json!(group);
             let radius = |rule: &str| values[rule]["radius"].as_f64();
             values["perception"] = radius("alignment").zip(radius("cohesion")).map(|(a, b)| a.max(b)).into();
-            let parameters = parameters(&values);
+            let (parameters, first) = (parameters(group, &values), controls.len());
             for parameter in &parameters {
                 let path = format!("groups.{name}.{}", parameter.key);
-                let max = *self.0.entry(path.clone()).or_insert_with(|| parameter.max(&parameters, limits));
-                // The groups share the limit, so the others' agents come off the top.
-                let others =
-                    if parameter.key == "count" { scene.population() - group.population() } else { 0 };
-                let mut control = parameter.control(max - others as f64);
+                let max = self.0.entry(&path).or_insert_with(|| parameter.max(&parameters, limits).into());
+                // Flocks share the limit, so the others' agents come off the top.
+                let is_shared = parameter.key == "count" && parameter.section == "flock";
+                let others = if is_shared { scene.population() - group.population() } else { 0 };
+                let mut control = parameter.control(max.as_f64().unwrap_or_default() - others as f64);
                 control["path"] = path.into();
-                control["group"] = name.as_str().into();
-                control["main"] = (index == flock && MAIN.contains(&parameter.key.as_str())).into();
+                control["main"] =
+                    (!scene.is_crowd() && index == flock && MAIN.contains(&parameter.key.as_str())).into();
                 controls.push(control);
             }
+            for (key, schema) in keys(model_schema(&values)).filter(|(_, schema)| schema["oneOf"].is_array())
+            {
+                let path = format!("groups.{name}.{key}");
+                controls.push(choice(&path, schema, &values[key], section(group, key)));
+            }
+            controls[first..].iter_mut().for_each(|control| control["group"] = name.as_str().into());
+            if scene.is_crowd() && index == 0 {
+                controls.extend(for_all_groups(&parameters, &controls, scene.groups.len()));
+            }
         }
-        controls.push(edges(scene));
+        let edges = &Scene::schema()["properties"]["world"]["properties"]["edges"];
+        controls.push(choice("world.edges", edges, &json!(scene.world.edges), "world"));
         controls
     }
 }
 
-/// The numbers that a group has now, the main ones first.
-fn parameters(group: &Value) -> Vec<Parameter> {
-    let schema = &Scene::schema()["properties"]["groups"]["additionalProperties"];
-    let mut models = schema["oneOf"].as_array().into_iter().flatten();
-    let model = models.find(|model| model["properties"]["model"]["const"] == group["model"]);
-    let mut found = Vec::new();
-    // How long an agent is drawn is no part of the run.
-    for (key, schema) in model.into_iter().chain([schema]).flat_map(keys).filter(|(key, _)| *key != "length")
-    {
-        if let Some(value) = group[key].as_f64() {
-            found.push(Parameter { key: key.clone(), value, schema, parent: &Value::Null });
+/// The main controls of a crowd, made from those of its first group.
+fn for_all_groups(parameters: &[Parameter], controls: &[Value], groups: usize) -> Vec<Value> {
+    let all = || parameters.iter().zip(controls);
+    let named = CROWD_MAIN.0.into_iter().filter_map(|key| all().find(|(parameter, _)| parameter.key == key));
+    let manner = all().filter(|(parameter, _)| parameter.section == "manner").take(CROWD_MAIN.1);
+    let shared = named.chain(manner).map(|(parameter, control)| {
+        let mut control = control.clone();
+        control["path"] = format!("groups.*.{}", parameter.key).into();
+        (control["group"], control["main"]) = (Value::Null, true.into());
+        if let Value::String(meaning) = &mut control["meaning"]
+            && groups > 1
+        {
+            meaning.push_str(" It is the first group's, and the others keep in proportion.");
         }
+        control
+    });
+    shared.collect()
+}
+
+fn group_schema() -> &'static Value {
+    &Scene::schema()["properties"]["groups"]["additionalProperties"]
+}
+
+fn model_schema(group: &Value) -> &'static Value {
+    let mut models = group_schema()["oneOf"].as_array().into_iter().flatten();
+    models.find(|model| model["properties"]["model"]["const"] == group["model"]).unwrap_or(&Value::Null)
+}
+
+/// The numbers that a group has now, the main ones first.
+fn parameters(group: &Group, values: &Value) -> Vec<Parameter> {
+    let mut found = Vec::new();
+    let mut add = |key: String, value: &Value, schema, parent| {
+        let Some(value) = value.as_f64() else { return };
+        let leading = found.len().min(MAIN[..2].iter().position(|main| *main == key).unwrap_or(usize::MAX));
+        found.insert(leading, Parameter { section: section(group, &key), key, value, schema, parent });
+    };
+    // How long an agent is drawn is no part of the run, and walkers have their own way round obstacles.
+    let is_hidden = |key: &str| key == "length" || (key == "avoid" && group.model.walker().is_some());
+    for (key, schema) in
+        keys(model_schema(values)).chain(keys(group_schema())).filter(|(key, _)| !is_hidden(key))
+    {
+        add(key.clone(), &values[key], schema, &Value::Null);
         for (inner, its_schema) in keys(schema) {
-            let key_path = format!("{key}.{inner}");
-            let value = group[key][inner].as_f64();
-            found.extend(value.map(|value| Parameter {
-                key: key_path,
-                value,
-                schema: its_schema,
-                parent: schema,
-            }));
+            add(format!("{key}.{inner}"), &values[key][inner], its_schema, schema);
         }
     }
-    found.sort_by_key(|parameter| MAIN[..2].iter().position(|key| *key == parameter.key).unwrap_or(2));
     found
+}
+
+fn section(group: &Group, key: &str) -> &'static str {
+    let table = key.split_once('.').map(|(table, _)| table);
+    if group.model.walker().is_some() {
+        let is_about_goals = ["goal", "waypoint", "on_arrival"].iter().any(|word| key.starts_with(word));
+        return match json!(Manner::default()).get(key) {
+            Some(_) => "manner",
+            None if is_about_goals => "goals",
+            None => "walkers",
+        };
+    }
+    match table {
+        Some("separation" | "alignment" | "cohesion") => "rules",
+        Some(_) => "urges",
+        None if MAIN[..2].contains(&key) => "flock",
+        None => "motion",
+    }
+}
+
+fn label(key: &str) -> String {
+    key[..1].to_ascii_uppercase() + &key[1..].replace(['.', '_'], " ")
 }
 
 fn keys(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -102,12 +158,15 @@ impl Parameter {
     fn max(&self, group: &[Self], limits: &Limits) -> f64 {
         let legal = self.schema["maximum"].as_f64().unwrap_or(f64::MAX);
         match self.unit() {
-            "agents" => limits.agents as f64,
+            "agents" if self.section == "flock" => limits.agents as f64,
+            // Walkers need room, and their world does not grow with them.
+            "agents" => round_up(HEADROOM * self.value.max(HEADROOM)).min(limits.agents as f64),
             "degrees" => legal,
             unit => {
                 // Sliders with one unit share a scale, so that they can be compared, and zeros get one too.
                 let same_unit = group.iter().filter(|other| other.unit() == unit);
-                let peers = same_unit.filter(|other| other.section() == self.section() || self.value == 0.0);
+                let has_scale = self.value > 0.0 || self.section == "walkers";
+                let peers = same_unit.filter(|other| other.section == self.section || !has_scale);
                 let largest = peers.map(|peer| peer.value).fold(0.0, f64::max);
                 let default = self.schema["default"].as_f64().filter(|&default| default > 0.0);
                 round_up(HEADROOM * if largest > 0.0 { largest } else { default.unwrap_or(1.0) }).min(legal)
@@ -115,28 +174,20 @@ impl Parameter {
         }
     }
 
-    fn section(&self) -> &'static str {
-        match self.key.split_once('.') {
-            Some(("separation" | "alignment" | "cohesion", _)) => "rules",
-            Some(_) => "urges",
-            None if MAIN[..2].contains(&self.key.as_str()) => "flock",
-            None => "motion",
-        }
-    }
-
     fn control(&self, max: f64) -> Value {
         let is_count = self.unit() == "agents";
         let label = match self.key.as_str() {
-            "count" => "Flock size".into(),
+            "count" if self.section == "flock" => "Flock size".into(),
+            "count" => "Walkers".into(),
             "perception" => "Perception radius".into(),
-            key => key[..1].to_uppercase() + &key[1..].replace(['.', '_'], " "),
+            key => label(key),
         };
         let sentences = [self.parent, self.schema].map(|schema| schema["description"].as_str());
         json!({
             "label": label,
             "meaning": sentences.into_iter().flatten().collect::<Vec<_>>().join(" ").replace('`', ""),
             "unit": self.unit(),
-            "section": self.section(),
+            "section": self.section,
             "kind": "number",
             "value": self.value,
             "min": if is_count { 1.0 } else { self.schema["minimum"].as_f64().unwrap_or(0.0) },
@@ -147,20 +198,19 @@ impl Parameter {
     }
 }
 
-fn edges(scene: &Scene) -> Value {
-    let schema = &Scene::schema()["properties"]["world"]["properties"]["edges"];
+fn choice(path: &str, schema: &Value, value: &Value, section: &str) -> Value {
     let choices = schema["oneOf"].as_array().into_iter().flatten();
     let choices = choices.map(|choice| json!({ "value": choice["const"], "meaning": choice["description"] }));
     json!({
-        "path": "world.edges",
+        "path": path,
         "group": null,
-        "label": "Edges",
+        "label": label(path.rsplit('.').next().unwrap_or(path)),
         "meaning": schema["description"],
         "unit": "",
-        "section": "world",
+        "section": section,
         "main": false,
         "kind": "choice",
-        "value": scene.world.edges,
+        "value": value,
         "choices": choices.collect::<Value>(),
     })
 }

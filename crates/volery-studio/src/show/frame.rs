@@ -1,13 +1,13 @@
 //! A frame for the page: a JSON header, and then the instances.
 
-use serde::Serialize;
 use serde_json::{Value, json};
-use volery::scene::{Edges, Edit};
-use volery::{Inspection, World};
+use volery::scene::{Edges, Edit, Group};
+use volery::{Inspection, WalkerInspection, World};
 use volery_render::Shading;
 use volery_render::instances::{self, Placement};
+use volery_render::motion::Turning;
 
-use super::{Coloring, Look};
+use super::{Coloring, Look, crowd};
 use crate::Limits;
 use crate::geometry::to_page;
 use crate::timeline::Timeline;
@@ -15,13 +15,34 @@ use crate::timeline::Timeline;
 /// The most edits that are marked on the timeline.
 const MARKS: u64 = 200;
 
-/// A step, with its polarization and mean speed.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Sample(pub u64, f64, f64);
+/// A step, with a flock's polarization and mean speed, or a crowd's arrivals, mean speed and lane order.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample(pub u64, f64, f64, Option<f64>);
 
 impl Sample {
     pub fn of(world: &World) -> Self {
-        Self(world.steps_taken(), world.polarization(), world.mean_speed())
+        let (step, speed) = (world.steps_taken(), world.mean_speed());
+        match world.crowd_measures() {
+            Some(crowd) => Self(step, crowd.arrived as f64, speed, Some(crowd.lane_order)),
+            None => Self(step, world.polarization(), speed, None),
+        }
+    }
+
+    fn row(self) -> Value {
+        let measures = [self.1, self.2].into_iter().chain(self.3).map(Value::from);
+        [self.0.into()].into_iter().chain(measures).collect::<Vec<Value>>().into()
+    }
+}
+
+/// What the selected agent sees, and makes of it.
+pub enum Inspected {
+    Boid(Inspection),
+    Walker(WalkerInspection),
+}
+
+impl Inspected {
+    pub fn of(world: &World, id: u32) -> Option<Self> {
+        world.inspect(id).map(Self::Boid).or_else(|| world.inspect_walker(id).map(Self::Walker))
     }
 }
 
@@ -36,32 +57,44 @@ pub struct Header<'a> {
     pub steps_per_second: f64,
     pub present: Sample,
     pub samples: &'a [Sample],
-    pub inspection: Option<Inspection>,
+    pub inspection: Option<Inspected>,
 }
 
 impl Look {
     pub fn frame(&mut self, header: Header, limits: &Limits) -> Vec<u8> {
         let world = header.timeline.world();
         let scene = world.scene();
-        let by_flock = self.coloring == Coloring::Flock;
+        let by_flock = self.coloring == Coloring::Flock && !scene.is_crowd();
         if by_flock {
             self.flocks.update(world, header.is_still, limits);
         }
+        self.turning.note(world.steps_taken(), world.walkers().map(|walker| (walker.id, walker.heading)));
+        let (counts, stride) = if scene.is_crowd() {
+            (crowd::counts(world), instances::WALKER_STRIDE)
+        } else {
+            (scene.groups.values().map(Group::population).collect(), instances::stride(scene.dimensions()))
+        };
         // A step moves agents along their new velocities, so going back along those is exact.
-        let early = (world.steps_taken() as f64 - header.moment) * scene.dt;
-        let mut text = header.into_json(early).to_string();
+        let share = world.steps_taken() as f64 - header.moment;
+        let mut header = header.into_json(share, &self.turning);
+        (header["counts"], header["stride"]) = (json!(counts), stride.into());
+        let mut text = header.to_string();
         text.push_str(&"   "[..text.len().wrapping_neg() % 4]);
 
-        let stride = instances::stride(scene.dimensions());
         let mut bytes = Vec::with_capacity(4 + text.len() + stride * world.len());
         bytes.extend((text.len() as u32).to_le_bytes());
         bytes.extend(text.as_bytes());
-        for (index, group) in scene.groups.values().enumerate() {
+        // A group of one colour has it all along its ramp.
+        let shading = |group| Shading::of(group, self.view().color_by).unwrap_or(Shading::Heading);
+        let shadings: Vec<Shading> = scene.groups.values().map(shading).collect();
+        if scene.is_crowd() {
+            crowd::append(&mut bytes, world, &counts, &shadings, &self.turning, share);
+            return bytes;
+        }
+        for (index, shading) in shadings.into_iter().enumerate() {
             let (agents, start) = (world.arrays(index), bytes.len());
             let shift = std::array::from_fn(|axis| (agents.anchor[axis] - scene.world.corner()[axis]) as f32);
-            // A group of one colour has it all along its ramp.
-            let shading = Shading::of(group, self.view().color_by).unwrap_or(Shading::Heading);
-            let placement = Placement { shift, early: early as f32, shading };
+            let placement = Placement { shift, early: (share * scene.dt) as f32, shading };
             instances::append(&mut bytes, &agents, scene.dimensions(), placement);
             if by_flock {
                 for (instance, &id) in bytes[start..].chunks_exact_mut(stride).zip(agents.ids) {
@@ -74,14 +107,17 @@ impl Look {
 }
 
 impl Header<'_> {
-    /// `early` is the time by which the drawn moment comes before the world's.
-    fn into_json(self, early: f64) -> Value {
+    /// `early` is the share of a step by which the drawn moment comes before the world's.
+    fn into_json(self, early: f64, turning: &Turning) -> Value {
         let (timeline, world) = (self.timeline, self.timeline.world());
         let scene = world.scene();
-        let inspection = self.inspection.map(|mut agent| {
-            let position = to_page(&agent.position, &scene.world).into_iter().zip(&agent.velocity);
-            agent.position = position.map(|(x, velocity)| x - velocity * early).collect();
-            agent
+        let inspection = self.inspection.map(|inspected| match inspected {
+            Inspected::Walker(walker) => crowd::inspection(walker, world, turning, early),
+            Inspected::Boid(mut agent) => {
+                let position = to_page(&agent.position, &scene.world).into_iter().zip(&agent.velocity);
+                agent.position = position.map(|(x, velocity)| x - velocity * (early * scene.dt)).collect();
+                json!(agent)
+            }
         });
         json!({
             "step": world.steps_taken(),
@@ -93,13 +129,13 @@ impl Header<'_> {
             "edits": marks(timeline.edits(), timeline.end()),
             "stepsPerSecond": self.steps_per_second,
             "hash": self.is_still.then(|| format!("{:016x}", world.hash())),
-            "polarization": self.present.1,
+            "finished": timeline.is_finished(),
+            "entered": world.entered(),
+            "present": self.present.row(),
             "meanSpeed": self.present.2,
-            "samples": self.samples,
+            "samples": self.samples.iter().map(|sample| sample.row()).collect::<Value>(),
             "bounds": bounds(world),
-            "counts": scene.groups.values().map(volery::scene::Group::population).collect::<Value>(),
             "inspection": inspection,
-            "stride": instances::stride(scene.dimensions()),
         })
     }
 }
@@ -117,7 +153,7 @@ fn marks(mut edits: &[Edit], end: u64) -> Vec<u64> {
 /// The low and the high corner of what there is to see.
 fn bounds(world: &World) -> [Vec<f64>; 2] {
     let (scene, space) = (world.scene(), &world.scene().world);
-    if space.edges != Edges::Open || world.is_empty() {
+    if space.edges != Edges::Open || world.is_empty() || scene.is_crowd() {
         return [vec![0.0; scene.dimensions()], space.size.clone()];
     }
     let [mut low, mut high] = [f64::INFINITY, f64::NEG_INFINITY].map(|far| vec![far; scene.dimensions()]);

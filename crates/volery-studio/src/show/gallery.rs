@@ -2,11 +2,11 @@
 
 use serde_json::{Map, Value, json};
 use volery::scene::BUILTINS;
-use volery::{Result, Scene, World};
+use volery::{Frame, Result, Scene, World};
 use volery_render::{Palette, Theme, shape};
 
-use super::SPEEDS;
-use super::state::obstacles;
+use super::state::{colors, obstacles};
+use super::{SPEEDS, crowd};
 use crate::Limits;
 use crate::geometry::{length, to_page};
 
@@ -15,6 +15,10 @@ const PREVIEW_STEPS: usize = 400;
 const PREVIEW_AGENT_STEPS: usize = 200_000;
 /// The most agents in a still.
 const PREVIEW_AGENTS: usize = 700;
+/// The most walkers times steps for a still of a crowd.
+const PREVIEW_WALKER_STEPS: usize = 60_000;
+/// The narrowest and the widest still of a crowd, in radii of its largest walker.
+const CLOSE_UP: [f64; 2] = [11.0, 36.0];
 
 /// What never changes.
 pub fn hello(limits: &Limits) -> Value {
@@ -24,6 +28,7 @@ pub fn hello(limits: &Limits) -> Value {
             "description": scene.description,
             "agents": scene.population(),
             "dimensions": scene.dimensions(),
+            "crowd": scene.is_crowd(),
         })
     });
     json!({
@@ -52,18 +57,62 @@ fn builtins() -> impl Iterator<Item = (&'static str, Scene)> {
 
 fn preview(scene: &Scene, theme: Theme) -> Result<Value> {
     let (mut world, palette) = (World::new(scene)?, Palette::new(scene, theme));
-    world.advance(PREVIEW_STEPS.min(PREVIEW_AGENT_STEPS / world.len().max(1)) as u64);
+    let steps = if scene.is_crowd() {
+        halfway(&world).min(PREVIEW_WALKER_STEPS / world.len().max(1))
+    } else {
+        PREVIEW_AGENT_STEPS / world.len().max(1)
+    };
+    world.advance(steps.min(PREVIEW_STEPS) as u64);
     let frame = world.frame();
+    let window = close_up(&frame);
     let round = |number: f64| (number * 100.0).round() / 100.0;
-    let agents = frame.agents().step_by(world.len().div_ceil(PREVIEW_AGENTS).max(1)).map(|agent| {
-        let (at, way) = (to_page(agent.position, &scene.world), &agent.velocity[..2]);
+    let rows = (0..frame.ids.len()).step_by(if scene.is_crowd() {
+        1
+    } else {
+        world.len().div_ceil(PREVIEW_AGENTS).max(1)
+    });
+    let shown = rows.filter(|&row| {
+        window.is_none_or(|(middle, width)| apart(frame.row(row).position, middle) < 0.7 * width)
+    });
+    let agents = shown.map(|row| {
+        let (agent, heading) = (frame.row(row), frame.headings.get(row));
+        let (at, way) =
+            (to_page(agent.position, &scene.world), heading.map_or(&agent.velocity[..2], |way| way));
         let speed = length(way).max(f64::MIN_POSITIVE);
-        let [red, green, blue] = palette.color(agent.group, agent.velocity);
-        json!([round(at[0]), round(at[1]), round(way[0] / speed), round(way[1] / speed), red, green, blue])
+        let [red, green, blue] = match heading {
+            Some(&heading) => palette.walker(agent.group, heading, agent.velocity),
+            None => palette.color(agent.group, agent.velocity),
+        };
+        let [x, y, dx, dy] = [at[0], at[1], way[0] / speed, way[1] / speed].map(round);
+        json!([x, y, dx, dy, red, green, blue, frame.radii.get(row).copied().unwrap_or(0.0)])
     });
     Ok(json!({
         "size": scene.world.size,
+        "window": window.map(|(middle, width)| json!({ "middle": to_page(middle, &scene.world), "width": width })),
         "agents": agents.collect::<Value>(),
         "obstacles": obstacles(&world),
+        "floor": scene.is_crowd().then(|| crowd::floor(&world, &palette)),
+        "colors": colors(&palette),
     }))
+}
+
+/// The steps until the first walker with a goal is about halfway there, which is where crowds meet.
+fn halfway(world: &World) -> usize {
+    let seconds =
+        world.walkers().filter_map(|walker| Some(apart(&walker.position, &walker.goal?) / walker.speed));
+    (0.5 * seconds.fold(f64::INFINITY, f64::min) / world.scene().dt) as usize
+}
+
+/// The middle and the width of a view of a crowd that is near enough to show its ladybirds.
+fn close_up(frame: &Frame) -> Option<(&[f64], f64)> {
+    let radius = frame.radii.iter().copied().reduce(f64::max)?;
+    let places = || frame.agents().map(|agent| agent.position);
+    let mean = [0, 1].map(|axis| places().map(|at| at[axis]).sum::<f64>() / frame.ids.len() as f64);
+    let middle = places().min_by(|a, b| apart(a, &mean).total_cmp(&apart(b, &mean)))?;
+    let width = 3.0 * places().map(|at| apart(at, middle)).fold(0.0, f64::max);
+    Some((middle, width.clamp(CLOSE_UP[0] * radius, CLOSE_UP[1] * radius)))
+}
+
+fn apart(one: &[f64], other: &[f64]) -> f64 {
+    length(&[one[0] - other[0], one[1] - other[1]])
 }

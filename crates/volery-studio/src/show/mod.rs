@@ -1,6 +1,7 @@
 //! All that the page is told: what there is, how it looks, and where the agents are.
 
 mod controls;
+mod crowd;
 mod flocks;
 mod frame;
 mod gallery;
@@ -9,10 +10,11 @@ mod state;
 use serde::{Deserialize, Serialize};
 use volery::scene::{ColorBy, View};
 use volery_render::Theme;
+use volery_render::motion::Turning;
 
 pub use self::controls::Ranges;
 use self::flocks::Flocks;
-pub use self::frame::{Header, Sample};
+pub use self::frame::{Header, Inspected, Sample};
 pub use self::gallery::{hello, previews};
 
 /// The lowest and the highest speed of playback.
@@ -36,6 +38,7 @@ pub struct Look {
     pub coloring: Coloring,
     pub trails: u32,
     flocks: Flocks,
+    turning: Turning,
 }
 
 impl Look {

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 use volery::{Scene, World};
 use volery_render::{Palette, Rgb, SHADES, shape};
 
-use super::{Coloring, Look};
+use super::{Coloring, Look, crowd};
 use crate::geometry::{to_page, transformed};
 use crate::tools::attraction;
 
@@ -16,7 +16,7 @@ impl Look {
         let (scene, theme) = (&Scene { view: self.view(), ..world.scene().clone() }, self.theme);
         let largest = (0..scene.groups.len()).max_by_key(|&group| scene.groups[group].population());
         let strips = world.strips(largest.unwrap_or(0));
-        let forces: Map<_, _> = theme.forces().map(|(name, color)| (name.into(), json!(color))).collect();
+        let palette = Palette::new(scene, theme);
         json!({
             "scene": scene,
             "seed": scene.seed.to_string(),
@@ -26,26 +26,20 @@ impl Look {
             "colorBy": self.coloring,
             "trails": self.trails,
             "strips": { "height": strips.height, "offset": strips.offset - scene.world.corner()[1] },
-            "groups": self.groups(scene, world.len()),
-            "colors": {
-                "background": theme.background(),
-                "surround": theme.surround(),
-                "solid": theme.solid(),
-                "outline": theme.outline(),
-                "predator": theme.predator(),
-                "forces": forces,
-            },
+            "groups": self.groups(scene, &palette, world.len()),
+            "floor": scene.is_crowd().then(|| crowd::floor(world, &palette)),
+            "ladybird": crowd::ladybird(theme),
+            "colors": colors(&palette),
             "obstacles": obstacles(world),
             "home": scene.groups.values().find_map(attraction).map(|home| to_page(home, &scene.world)),
         })
     }
 
-    fn groups(&self, scene: &Scene, agents: usize) -> Vec<Value> {
-        let palette = Palette::new(scene, self.theme);
+    fn groups(&self, scene: &Scene, palette: &Palette, agents: usize) -> Vec<Value> {
         let groups = scene.groups.iter().enumerate().map(|(index, (name, group))| {
             let ramp: Vec<Rgb> = match palette.shading(index) {
                 None => vec![palette.color(index, &[0.0; 2]); SHADES],
-                Some(_) if self.coloring == Coloring::Flock => {
+                Some(_) if self.coloring == Coloring::Flock && !scene.is_crowd() => {
                     (0..SHADES).map(|flock| self.theme.group(flock)).collect()
                 }
                 Some(_) => palette.scale().into(),
@@ -55,12 +49,28 @@ impl Look {
                 "count": group.population(),
                 "length": shape::length(group, &scene.world),
                 "leastLength": shape::least_pixels(group, agents, VIEW_SIDE * VIEW_SIDE) / VIEW_SIDE,
+                "color": palette.badge(index),
+                "topSpeed": group.model.speeds()[1],
                 "predator": group.chase.is_some(),
                 "ramp": ramp.as_flattened(),
             })
         });
         groups.collect()
     }
+}
+
+/// The colours of everything but the agents.
+pub fn colors(palette: &Palette) -> Value {
+    let Palette { theme, scenery, .. } = palette;
+    let forces: Map<_, _> = theme.forces().map(|(name, color)| (name.into(), json!(color))).collect();
+    json!({
+        "background": scenery.background,
+        "surround": scenery.surround,
+        "solid": scenery.solid,
+        "outline": scenery.outline,
+        "predator": theme.predator(),
+        "forces": forces,
+    })
 }
 
 /// The obstacles with their ids, in the page's coordinates.

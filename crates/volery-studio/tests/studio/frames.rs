@@ -96,7 +96,8 @@ fn every_inspected_force_has_a_colour() {
     page.ask(json!({ "type": "predator", "at": [100, 100] }));
     let world = page.world();
     let forces = (0..world.len() as u32).flat_map(|id| world.inspect(id).unwrap().forces);
-    let names: BTreeSet<_> = forces.map(|force| force.name).collect();
+    let names: BTreeSet<_> =
+        forces.map(|force| force.name).chain(["seen", "felt", "route", "choices"]).collect();
     let colors = page.state["colors"]["forces"].as_object().unwrap();
     assert_eq!(names, colors.keys().map(String::as_str).collect());
 }
@@ -105,6 +106,6 @@ fn every_inspected_force_has_a_colour() {
 fn every_built_in_scene_has_a_preview() {
     let previews = Page::new("classic").ask(json!({ "type": "previews" }));
     for builtin in BUILTINS {
-        assert_eq!(previews[builtin.name]["agents"][0].as_array().unwrap().len(), 7, "{}", builtin.name);
+        assert_eq!(previews[builtin.name]["agents"][0].as_array().unwrap().len(), 8, "{}", builtin.name);
     }
 }

@@ -3,6 +3,7 @@
 // This lets clippy know that the shared functions are test code too.
 #![cfg(test)]
 
+mod crowds;
 mod frames;
 mod pace;
 mod page;

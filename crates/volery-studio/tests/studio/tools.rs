@@ -16,8 +16,8 @@ fn control(page: &Page, path: &str) -> Value {
 }
 
 #[test]
-fn every_control_takes_both_ends_of_its_range_and_keeps_that_range() {
-    for builtin in BUILTINS {
+fn every_control_of_a_flock_takes_both_ends_of_its_range_and_keeps_that_range() {
+    for builtin in BUILTINS.iter().filter(|builtin| !Scene::builtin(builtin.name).unwrap().is_crowd()) {
         let mut page =
             Page::with(&Scene::builtin(builtin.name).unwrap(), Limits { agents: 5_000, ..Limits::WASM });
         for first in controls(&page) {

@@ -1,7 +1,7 @@
 /** The agents: triangles with smooth edges, or dots where a triangle would be too small to show a heading. */
 
 import { Program } from "./common.js";
-import { AGENT } from "./history.js";
+import { AGENT, MOST_LAPPED } from "./history.js";
 
 /** @import { State } from "../../host/protocol.js" */
 /** @import { View } from "../view.js" */
@@ -9,8 +9,6 @@ import { AGENT } from "./history.js";
 
 /** Shorter agents than this, in device pixels, are dots. */
 const DOT_LENGTH = 3.5;
-/** In a greater flock nobody would miss the half of an agent that reaches over an edge that wraps. */
-const MOST_LAPPED = 5000;
 
 const TRIANGLE_VERTEX = /* glsl */ `${AGENT}
 uniform float size;

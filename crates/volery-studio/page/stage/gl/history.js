@@ -7,6 +7,8 @@
 const BUDGET = { agents: 600_000, draws: 192 };
 /** The most steps that a straight stroke can stand for. Frames further apart would not join up. */
 export const LEAP = 16;
+/** In a greater group nobody would miss the half of an agent that reaches over an edge that wraps. */
+export const MOST_LAPPED = 5000;
 
 /** What a vertex shader declares to read an agent. */
 export const AGENT = /* glsl */ `

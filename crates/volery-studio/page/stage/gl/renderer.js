@@ -6,6 +6,7 @@ import { shares, viewBlock } from "./common.js";
 import { Floor } from "./floor.js";
 import { boxLines, groundLines, stripLines } from "./guides.js";
 import { History } from "./history.js";
+import { Ladybirds } from "./ladybirds.js";
 import { createLines } from "./lines.js";
 import { Solids } from "./solids.js";
 import { Trails } from "./trails.js";
@@ -21,6 +22,7 @@ export class Renderer {
   #gl;
   #history;
   #agents;
+  #ladybirds;
   #trails;
   #lines;
   /** @type {{ floor: Floor, solids: Solids } | undefined} Compiled for the first 3D scene. */
@@ -38,6 +40,7 @@ export class Renderer {
     this.#gl = gl;
     this.#history = new History(gl);
     this.#agents = new Agents(gl, triangle);
+    this.#ladybirds = new Ladybirds(gl);
     this.#trails = new Trails(gl);
     this.#lines = createLines(gl);
 
@@ -78,7 +81,7 @@ export class Renderer {
       this.#lines.draw(boxLines(view));
     }
     this.#trails.draw(this.#history, present, view);
-    this.#agents.draw(this.#history, state, view);
+    (state.floor ? this.#ladybirds : this.#agents).draw(this.#history, state, view);
   }
 
   /** @param {{ state: State, frame: Frame }} present */

@@ -79,13 +79,14 @@ export class Trails {
     const gl = this.#gl;
     const { trails, scene } = state;
     const ages = history.snapshots.map((snapshot) => frame.moment - snapshot.moment);
-    // Where the history ends, as after a seek, the trail goes straight on for a little.
-    const longest = Math.min(trails, frame.moment, (ages.at(-1) ?? 0) + LEAP);
+    // Where the history ends, as after a seek, the trail goes straight on for a little. A walker's does
+    // not, since it may have been standing.
+    const longest = Math.min(trails, frame.moment, (ages.at(-1) ?? 0) + (state.floor ? 0.5 : LEAP));
     const { ratio } = view.screen;
 
     gl.blendEquation(isDark(state.colors) ? gl.MAX : gl.MIN);
     state.groups.forEach((kind, group) => {
-      const fastest = (scene.groups[kind.name]?.max_speed ?? frame.meanSpeed) * scene.dt;
+      const fastest = kind.topSpeed * scene.dt;
       const usual = kind.predator ? fastest : Math.min(frame.meanSpeed * scene.dt, fastest);
       if (longest * fastest * view.scale * ratio < SHORTEST) return;
       this.#program.use({ group, size: view.agentLength(kind) * ratio });

@@ -1,11 +1,14 @@
-/** What lies over the agents, on a 2D canvas: flat obstacles, the attraction point, and the tools' marks. */
+/** What lies over the agents, on a 2D canvas: a floor plan, flat obstacles, the attraction point, and the tools' marks. */
 
 import { copies } from "../obstacles.js";
 import { add, spatial } from "../vector.js";
+import { drawFloor, sheetOf } from "./floor.js";
 import { Inspector } from "./inspector.js";
 import { circle, colorOf, css, fill, ink, stroke } from "./pen.js";
+import { drawWalker } from "./walker.js";
 
 /** @import { Colors, Frame, State } from "../../host/protocol.js" */
+/** @import { Sketch } from "../crowd-tools.js" */
 /** @import { Copy } from "../obstacles.js" */
 /** @import { Pixel, Vector } from "../vector.js" */
 /** @import { View } from "../view.js" */
@@ -48,9 +51,9 @@ export class Overlay {
   /**
    * @param {{ state: State, frame: Frame }} present
    * @param {View} view
-   * @param {{ marked: number | null, aiming: boolean, calm: boolean }} extras
+   * @param {{ marked: number | null, sketch: Sketch | null, aiming: boolean, calm: boolean }} extras
    */
-  draw({ state, frame }, view, { marked, aiming, calm }) {
+  draw({ state, frame }, view, { marked, sketch, aiming, calm }) {
     const pen = this.#pen;
     const { colors } = state;
     const { clip, screen } = view;
@@ -67,19 +70,23 @@ export class Overlay {
     pen.lineJoin = pen.lineCap = "round";
     pen.font = `600 ${screen.height < SMALL_STAGE ? 11 : 13}px ${this.#typeface}`;
 
+    if (state.floor) drawFloor(pen, state.floor, colors, sheetOf(view));
     const flat = view.flat ? copies(state.obstacles, view) : [];
     for (const copy of flat) {
       if (!outline(pen, copy, view)) continue;
       fill(pen, css(colors.solid), "evenodd");
       stroke(pen, copy.obstacle.id === marked ? css(ink(colors), 0.75) : css(colors.outline), 1.25);
     }
-    if (frame.inspection) this.#inspector.draw(pen, frame.inspection, frame.moment, state, view);
+    const { inspection } = frame;
+    if (inspection && "seen" in inspection) drawWalker(pen, inspection, colors, view);
+    else if (inspection) this.#inspector.draw(pen, inspection, frame.moment, state, view);
+    if (sketch) drawSketch(pen, sketch, colors, view);
     if (state.home) drawHome(pen, view.shown(spatial(state.home)), colors, view);
-    if (aiming && !frame.inspection) drawSight(pen, view.middle, colors);
+    if (aiming && (state.floor || !inspection)) drawSight(pen, view.middle, colors);
     this.#drawEchoes(colors, view, calm);
     pen.restore();
     // Even an empty layer costs the browser a pass over all its pixels in each frame.
-    const used = flat.length > 0 || frame.inspection || state.home || aiming || this.animating;
+    const used = state.floor || flat.length > 0 || inspection || state.home || aiming || this.animating;
     pen.canvas.hidden = !used;
   }
 
@@ -139,6 +146,18 @@ function drawHome(pen, home, colors, view) {
   stroke(pen, css(color, 0.8), 1.5);
   circle(pen, spot.at, 3.5);
   fill(pen, css(color));
+  pen.beginPath();
+}
+
+/** @type {(pen: Pen, sketch: Sketch, colors: Colors, view: View) => void} A wall to be, or a walker's way. */
+function drawSketch(pen, { tool, from, to }, colors, view) {
+  const [start, end] = [from, to].map((point) => view.project(point)?.at ?? view.middle);
+  const style = css(tool === "wall" ? ink(colors) : colorOf(colors, "route"), 0.85);
+  pen.moveTo(...start);
+  pen.lineTo(...end);
+  stroke(pen, style, tool === "wall" ? 4 : 1.5);
+  for (const pixel of [start, end]) circle(pen, pixel, 4);
+  fill(pen, style);
   pen.beginPath();
 }
 

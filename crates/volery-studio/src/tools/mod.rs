@@ -1,5 +1,7 @@
 //! What the sliders and the pointer's tools do, as edits that a scene file can hold.
 
+mod crowd;
+
 use serde_json::{Value, json};
 use volery::scene::{Chase, Edit, Flee, Group, Home, MAX_SCALE, NewAgent, Obstacle, Setting, Startle};
 use volery::{Error, ObstacleId, Result, Scene, World};
@@ -35,7 +37,18 @@ impl Bench<'_> {
         let sized = |radius: &Option<f64>, share| {
             tidy(radius.unwrap_or(share * shortest_side(space)), space).min(MAX_SCALE)
         };
+        let place = |obstacle: Obstacle| {
+            vec![Setting::new(format!("obstacles.{}", scene.obstacles.len()), json!(obstacle))]
+        };
         let settings = match tool {
+            Tool::Predator { .. } | Tool::Startle { .. } | Tool::Attract { .. } if scene.is_crowd() => {
+                return Err(refusal("that tool is for flocks, and this scene has walkers"));
+            }
+            Tool::Wall { from, to } => place(crowd::wall(scene, from, to)?),
+            Tool::Walker { group, at, goal } => {
+                return Ok(vec![crowd::walker(scene, group, at, goal.as_deref())?]);
+            }
+            Tool::Goal { at, id, group } => return Ok(vec![crowd::goal(scene, *id, group.as_deref(), at)?]),
             Tool::Set { path, value } => return self.set(scene, path, value.as_ref()),
             Tool::Predator { at } => return Ok(vec![predator(scene, from_page(at, space)?)]),
             Tool::Startle { at, radius } => {
@@ -47,11 +60,10 @@ impl Bench<'_> {
             Tool::Attract { at: None } => self.release(scene),
             Tool::Obstacle { shape, at, radius } => {
                 let (center, radius) = (from_page(at, space)?, sized(radius, OBSTACLE_RADIUS));
-                let obstacle = match shape {
+                place(match shape {
                     Shape::Round => Obstacle::round(&center, radius),
                     Shape::Box => Obstacle::Box { size: vec![2.0 * radius; center.len()], center },
-                };
-                vec![Setting::new(format!("obstacles.{}", scene.obstacles.len()), json!(obstacle))]
+                })
             }
             Tool::Move { id, by } => {
                 check_vector("by", by, space)?;
@@ -75,7 +87,12 @@ impl Bench<'_> {
             (["edits" | "format" | "steps" | "view", ..], _) => {
                 return Err(Error::new(path, "is not a parameter of a running world"));
             }
-            (["groups", name, "count"], Some(count)) if f64::from(count as u32) == count => {
+            (["groups", "*", key], Some(number)) => {
+                settings = crowd::set_all(scene, self.original, key, number);
+            }
+            (["groups", name, "count"], Some(count))
+                if !scene.is_crowd() && f64::from(count as u32) == count =>
+            {
                 return Ok(resize::edits(scene, name, count as u32, self.original, self.limits));
             }
             // One speed's slider pushes the other's along, rather than stopping at it.

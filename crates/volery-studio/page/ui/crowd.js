@@ -1,0 +1,59 @@
+/** What the page does differently for a crowd: the parts that it shows, the choice of group, and the end. */
+
+import { all, byId, html, onClick, setText } from "./dom.js";
+import { cssColor, title } from "./format.js";
+
+/** @import { Group, Host } from "../host/protocol.js" */
+/** @import { Stage } from "../stage/index.js" */
+
+/**
+ * @param {Host} host
+ * @param {Stage} stage
+ */
+export function setUpCrowd(host, stage) {
+  let offered = "";
+  host.on("state", ({ floor, groups, selected }) => {
+    const kind = floor ? "crowd" : "flock";
+    if (document.body.dataset.kind !== kind) {
+      document.body.dataset.kind = kind;
+      for (const part of all("[data-for]")) part.hidden = part.dataset.for !== kind;
+    }
+    document.body.toggleAttribute("data-selected", selected !== null);
+    const choices = JSON.stringify(groups.map(({ name, color }) => [name, color]));
+    if (choices !== offered) offer(groups, stage);
+    offered = choices;
+  });
+
+  host.on("frame", ({ finished, entered, time }) => {
+    byId("finished").hidden = !finished;
+    const words = entered > 0 ? `Everyone has arrived, after ${time.toFixed(1)} s.` : "Nobody is here.";
+    setText(byId("finished-words"), finished ? words : "");
+  });
+  onClick("again", () => {
+    host.send({ type: "restart" });
+    host.send({ type: "play" });
+  });
+}
+
+/**
+ * @param {Group[]} groups
+ * @param {Stage} stage
+ */
+function offer(groups, stage) {
+  const picker = byId("tool-group");
+  const before = picker.querySelector("input:checked")?.getAttribute("value");
+  const picked = Math.max(
+    groups.findIndex(({ name }) => name === before),
+    0,
+  );
+  const labels = groups.map(({ name, color }, index) => {
+    const radio = html("input", { type: "radio", name: "tool-group", value: name });
+    radio.checked = index === picked;
+    radio.addEventListener("change", () => stage.setGroup(index));
+    const label = html("label", {}, radio, html("span", {}, title(name)));
+    label.style.setProperty("--swatch", cssColor(color));
+    return label;
+  });
+  stage.setGroup(picked);
+  picker.replaceChildren(...(labels.length > 1 ? labels : []));
+}
