@@ -64,6 +64,9 @@ impl Tune {
                 counted(report.generations as u64, "generation")
             ));
         }
+        if report.is_arbitrary {
+            console::note("the parameters made no difference to the score, so their values are arbitrary");
+        }
         if report.failed_candidates > 0 {
             let failed = counted(report.failed_candidates as u64, "candidate");
             console::note(&format!("{failed} made a scene that cannot be run, and ranked last"));

@@ -19,6 +19,16 @@ pub(crate) struct Found<'a> {
     pub schema: &'static Value,
     /// Null if it is optional and not set.
     pub value: Value,
+    /// The keys that its table cannot do without, such as `flee.from`, with their values.
+    pub companions: Vec<(String, Value)>,
+}
+
+/// A key that the schema allows a group.
+struct Declared {
+    path: String,
+    schema: &'static Value,
+    /// The paths of the keys that its table requires.
+    required: Vec<String>,
 }
 
 impl<'a> Key<'a> {
@@ -35,9 +45,11 @@ impl<'a> Key<'a> {
         let groups = scene.groups.iter().filter(move |(name, _)| self.group.is_none_or(|only| only == *name));
         groups.filter_map(move |(name, group)| {
             let tree = tree(group);
-            let (_, schema) = declared(&tree).into_iter().find(|(path, _)| path == self.path)?;
+            let Declared { schema, required, .. } =
+                declared(&tree).into_iter().find(|key| key.path == self.path)?;
+            let companions = required.iter().map(|path| (path.clone(), at(&tree, path).clone())).collect();
             let value = at(&tree, self.path).clone();
-            Some(Found { group: name, model: tree["model"].clone(), schema, value })
+            Some(Found { group: name, model: tree["model"].clone(), schema, value, companions })
         })
     }
 
@@ -55,7 +67,7 @@ impl<'a> Key<'a> {
                 .suggesting(only, groups.iter().map(|(name, _)| name.as_str()));
         }
         let mut paths: Vec<String> =
-            groups.iter().flat_map(|(_, group)| declared(&tree(group))).map(|(path, _)| path).collect();
+            groups.iter().flat_map(|(_, group)| declared(&tree(group))).map(|key| key.path).collect();
         paths.sort();
         paths.dedup();
         Error::new("", "no group has this parameter").suggesting(self.path, paths.iter().map(String::as_str))
@@ -92,18 +104,16 @@ fn tree(group: &Group) -> Value {
 }
 
 /// The parameters that the schema allows a group, also within the tables that it has.
-fn declared(group: &Value) -> Vec<(String, &'static Value)> {
-    fn collect(
-        schema: &'static Value,
-        node: &Value,
-        prefix: &str,
-        found: &mut Vec<(String, &'static Value)>,
-    ) {
+fn declared(group: &Value) -> Vec<Declared> {
+    fn collect(schema: &'static Value, node: &Value, prefix: &str, found: &mut Vec<Declared>) {
+        let required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let required: Vec<String> =
+            required.filter(|&key| key != "model").map(|key| format!("{prefix}{key}")).collect();
         for (key, schema) in schema["properties"].as_object().into_iter().flatten() {
             if node[key].is_object() {
                 collect(schema, &node[key], &format!("{prefix}{key}."), found);
             } else if !matches!(key.as_str(), "model" | "agents" | "parameters") {
-                found.push((format!("{prefix}{key}"), schema));
+                found.push(Declared { path: format!("{prefix}{key}"), schema, required: required.clone() });
             }
         }
     }

@@ -80,3 +80,13 @@ fn bench_gives_the_workloads_hash_on_every_instruction_set() {
         );
     }
 }
+
+#[test]
+fn bench_times_the_crowd_that_it_prints() {
+    let (folder, case) = (Folder::new(), "bench --walkers 200 --walls 40");
+    folder.write("crowd.toml", &folder.run(&format!("{case} --print-scene")));
+    let timing = &folder.json(&format!("{case} --steps 5"))[0];
+    assert_eq!((&timing["walkers"], &timing["walls"]), (&200.into(), &40.into()));
+    assert_eq!(timing["hash"], folder.json("run crowd.toml --steps 5")["hash"]);
+    folder.refuse(&format!("{case} --agents 5"), &["--agents", "--walkers"]);
+}

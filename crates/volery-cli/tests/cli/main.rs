@@ -4,11 +4,13 @@
 #![cfg(test)]
 
 mod commands;
+mod crowds;
 mod errors;
 mod pictures;
 #[cfg(target_os = "linux")]
 mod studio;
 mod trajectories;
+mod tuning;
 #[cfg(unix)]
 mod unix;
 

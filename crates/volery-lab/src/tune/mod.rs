@@ -140,6 +140,8 @@ impl<'a> Tuner<'a> {
         Ok(Report {
             generations: history.len(),
             failed_candidates: history.iter().flatten().filter(|&&score| score == FAILED).count(),
+            is_arbitrary: !history.is_empty()
+                && history.iter().all(|scores| scores.iter().all(|&s| s == scores[0])),
             parameters,
             training,
             held_out: Some(held_out).filter(|section| !section.scenes.is_empty()),

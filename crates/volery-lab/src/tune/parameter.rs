@@ -120,7 +120,7 @@ pub(super) fn owners(study: &Study) -> Vec<Option<&str>> {
 /// The parameter file for `owner`: the `values` of bare names, and those of its own.
 pub(super) fn file(owner: Option<&str>, values: &IndexMap<&str, Value>, scenes: &[&Scene]) -> String {
     let mut models = Vec::new();
-    let mut keys: IndexMap<&str, &Value> = IndexMap::new();
+    let mut keys: IndexMap<String, Value> = IndexMap::new();
     for (name, value) in values {
         let Key { group, path } = Key::new(name);
         if group.is_some() && group != owner {
@@ -128,13 +128,16 @@ pub(super) fn file(owner: Option<&str>, values: &IndexMap<&str, Value>, scenes: 
         }
         for found in scenes.iter().flat_map(|scene| Key { group: owner, path }.find(scene)) {
             models.push(found.model);
-            keys.insert(path, value);
+            for (path, value) in found.companions {
+                keys.entry(path).or_insert(value);
+            }
+            keys.insert(path.into(), value.clone());
         }
     }
     models.dedup();
     let mut tree = if let [model] = &models[..] { json!({ "model": model }) } else { json!({}) };
     for (path, value) in keys {
-        *path.split('.').fold(&mut tree, |node, key| &mut node[key]) = value.clone();
+        *path.split('.').fold(&mut tree, |node, key| &mut node[key]) = value;
     }
     toml::to_string(&tree).expect("values that a scene has taken have a TOML form")
 }

@@ -11,6 +11,8 @@ pub struct Report {
     pub generations: usize,
     /// How many candidates could not be run, and so ranked last.
     pub failed_candidates: usize,
+    /// Whether the candidates of every generation tied, so that the result is as good as any other.
+    pub is_arbitrary: bool,
     /// The varied parameters; none if there was no search.
     pub parameters: Vec<Tuned>,
     /// The scenes that were tuned on.
