@@ -1,8 +1,7 @@
 //! What a player takes on. Scenes come from strangers' links, and none may hang it or use up its memory.
 
-use serde::Deserialize;
 use serde_json::Value;
-use volery::scene::{Agents, Area, Edit, MAX_EDITS, Obstacle, TextError};
+use volery::scene::{Agents, Area, Edit, MAX_EDITS, Obstacle};
 use volery::{Error, Result, Scene, World};
 
 use crate::{crowding, refusal};
@@ -47,20 +46,7 @@ impl Limits {
             return Err(refusal(format!("the scene is too large: the studio opens at most {megabytes} MB")));
         }
         let text = text.trim_start_matches('\u{feff}');
-        let parse = || Scene::from_toml(text).map_err(|error| refusal(error.to_string()));
-        let located = |error| refusal(TextError::new(error, text).to_string());
-        // The engine checks edits however long that takes, so they are first weighed apart from their scene.
-        let mut tree: Value = toml::from_str(text).unwrap_or_default();
-        let Some(edits) = tree.as_object_mut().and_then(|tree| tree.shift_remove("edits")) else {
-            return parse().and_then(|scene| self.admit(&scene).map(|()| scene));
-        };
-        let start =
-            toml::to_string(&tree).map_err(|_| refusal("the scene has a number that is not finite"))?;
-        let start = Scene::from_toml(&start).map_err(|fault| located(fault.error))?;
-        let edits =
-            Vec::deserialize(edits).map_err(|fault| located(Error::new("edits", fault.to_string())))?;
-        self.admit(&Scene { edits, ..start })?;
-        parse()
+        Scene::from_toml_if(text, &|scene| self.admit(scene)).map_err(|error| refusal(error.to_string()))
     }
 
     /// Checks a scene as it starts, and as each of its edits leaves it.
@@ -171,7 +157,12 @@ fn newcomers(scene: &Scene) -> usize {
 
 /// The corners of the obstacles, of the floor plan, and of all other places that walkers heed.
 fn corners(scene: &Scene) -> usize {
-    let corners = |shape: &Obstacle| if let Obstacle::Polygon { points } = shape { points.len() } else { 1 };
+    let corners = |shape: &Obstacle| match shape {
+        Obstacle::Polygon { points } => points.len(),
+        // Routes are found from corner to corner, and a circle takes about as long as a box.
+        _ if scene.is_crowd() => 4,
+        _ => 1,
+    };
     let mut count = scene.obstacles.iter().map(corners).sum();
     let mut areas: Vec<&Area> = scene.world.walkable.iter().chain(scene.measure.areas.values()).collect();
     for walker in scene.groups.values().filter_map(|group| group.model.walker()) {

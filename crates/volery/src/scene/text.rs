@@ -61,12 +61,35 @@ impl Scene {
     /// # Errors
     /// As for [`Scene::from_toml`], and those of `read`.
     pub fn from_toml_with(text: &str, read: ReadFile) -> Result<Self, TextError> {
+        Self::read(text, read, &|_| Ok(()))
+    }
+
+    /// Like [`Scene::from_toml`], for a stranger's text. Edits can take long to check, so `admit` is first shown
+    /// the scene with all else checked.
+    ///
+    /// # Errors
+    /// As for [`Scene::from_toml`], and those of `admit`.
+    pub fn from_toml_if(text: &str, admit: &dyn Fn(&Self) -> Result<(), Error>) -> Result<Self, TextError> {
+        Self::read(text, &mut parameters::no_files, admit)
+    }
+
+    fn read(
+        text: &str,
+        read: ReadFile,
+        admit: &dyn Fn(&Self) -> Result<(), Error>,
+    ) -> Result<Self, TextError> {
         let mut tree = toml::from_str(text).map_err(|error| {
             TextError::at(Error::new("", format!("not valid TOML: {}", error.message())), text, error.span())
         })?;
         parameters::expand(&mut tree, false, read)
             .and_then(|()| Self::from_tree(tree))
-            .and_then(|scene| validate::relations(&scene).map(|()| scene))
+            .and_then(|mut scene| {
+                let edits = std::mem::take(&mut scene.edits);
+                validate::relations(&scene)?;
+                scene.edits = edits;
+                admit(&scene)?;
+                scene.rehearse(|_| ()).map(|()| scene)
+            })
             .map_err(|error| TextError::new(error, text))
     }
 

@@ -275,7 +275,7 @@ impl Scene {
         conform_scene(&mut tree)?;
         expand_perception(&mut tree);
         let given = crowd::given_keys(&tree);
-        let mut scene = Self::deserialize(tree).map_err(|error| Error::new("", error.to_string()))?;
+        let mut scene = Self::deserialize(&tree).map_err(|error| Error::new("", error.to_string()))?;
         if scene.is_crowd() {
             scene.suit_walkers(given);
         }
