@@ -68,17 +68,17 @@ pub fn parts(theme: Theme) -> [Part; 14] {
         antenna([[1.32, 0.42]; 2], 0.07),
         // The shell, and a darker rim that parts it from its neighbours in a crush.
         shell(2.0, 0.0, 0.01),
-        shell(2.0, 0.4, 3.0),
+        shell(2.0, 0.4, 5.0),
         shell(0.92, 0.0, 0.01),
         // The line between the wings, and seven spots.
         Part::line([[0.5, 0.0], [-1.0, 0.0]], 0.028, BLACK, 4.5),
-        Part::disc([0.36, 0.0], 0.17, BLACK, 3.0),
+        Part::disc([0.36, 0.0], 0.17, BLACK, 5.0),
         Part::disc([0.16, 0.58], 0.15, BLACK, 3.0),
         Part::disc([-0.2, 0.3], 0.18, BLACK, 2.5),
         Part::disc([-0.55, 0.52], 0.125, BLACK, 3.5),
         // The head, and its eyes.
         Part::disc([1.02, 0.0], 0.58, BLACK, 1.0),
-        Part::disc([0.74, 0.23], 0.135, WHITE, 4.5),
+        Part::disc([0.74, 0.23], 0.135, WHITE, 5.0),
         Part::disc([0.785, 0.215], 0.07, BLACK, 7.0),
     ]
 }

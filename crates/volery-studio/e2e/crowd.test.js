@@ -5,7 +5,17 @@ import { after, before, test } from "node:test";
 
 import { HOSTS, eventually, launchBrowser, ready } from "./harness.js";
 import { assertNear, driveStage } from "./stage-driver.js";
-import { becomes, button, complaint, download, moment, openPaused, pickScene, restsAt, share } from "./user.js";
+import {
+  becomes,
+  button,
+  complaint,
+  download,
+  moment,
+  openPaused,
+  pickScene,
+  restsAt,
+  share,
+} from "./user.js";
 
 const HALL = `
   world = { size = [16, 9], walkable = [[1, 1], [15, 8]] }
@@ -22,7 +32,8 @@ before(async () => {
 after(() => Promise.all([browser.close(), ...Object.values(servers).map((server) => server.stop())]));
 
 const pick = (page, name) => page.getByRole("radio", { name, exact: true }).check();
-const tools = (page) => page.locator("#tools label:visible").evaluateAll((all) => all.map((one) => one.dataset.icon));
+const tools = (page) =>
+  page.locator("#tools label:visible").evaluateAll((all) => all.map((one) => one.dataset.icon));
 
 test("walkers are ladybirds of their true size that face their way, on their floor plan", async (t) => {
   const stage = await driveStage(t, browser, servers.native.url, HALL);

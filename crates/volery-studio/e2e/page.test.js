@@ -54,7 +54,9 @@ test("a laptop shows a moving flock, the transport, the main sliders and the gal
   const { width, height } = await page.locator("canvas").first().boundingBox();
   assert.ok(width > 1000 && Math.abs(width / height - 16 / 9) < 0.01);
   assert.ok((await page.locator('#main-fields [type="range"]').count()) >= 6);
-  const controls = page.locator("#stage, #transport :is(button, input), #main-fields input, #scenes button");
+  const controls = page.locator(
+    "#stage, #transport :is(button, input), #main-fields input, #scenes button:visible",
+  );
   assert.deepEqual(await outOfReach(controls), []);
   assert.equal(await overflow(page), 0);
 });

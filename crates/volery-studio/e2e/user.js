@@ -76,7 +76,9 @@ export async function seek(page, step) {
 }
 
 export async function pickScene(page, name) {
-  await page.locator(`#scenes [data-scene="${name}"]`).click();
+  const card = page.locator(`#scenes li:has([data-scene="${name}"])`);
+  await page.locator(`#shelves [value="${await card.getAttribute("data-shelf")}"]`).check();
+  await card.getByRole("button").click();
   await page.locator(`#scenes [data-scene="${name}"][aria-current="true"]`).waitFor();
 }
 

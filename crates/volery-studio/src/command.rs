@@ -16,8 +16,7 @@ pub struct Request {
 
 impl Request {
     /// The commands that have no fields.
-    const BARE: [&str; 9] =
-        ["frame", "play", "pause", "step", "save", "share", "previews", "backup", "clear"];
+    const BARE: [&str; 8] = ["frame", "play", "pause", "step", "save", "share", "backup", "clear"];
     /// Reads a command's JSON. A fault comes with the ticket, if that much could be read.
     pub fn parse(text: &str) -> Result<Self, (Option<u64>, Error)> {
         let fault = |error| refusal(format!("the command cannot be understood: {error}"));
@@ -29,7 +28,7 @@ impl Request {
         let fields = if Self::BARE.contains(&name.as_str()) { Value::Null } else { fields };
         let tree = Value::Object(Map::from_iter([(name, fields)]));
         let command =
-            if is_tool { Tool::deserialize(tree).map(Command::Tool) } else { Command::deserialize(tree) };
+            if is_tool { Tool::deserialize(&tree).map(Command::Tool) } else { Command::deserialize(&tree) };
         command.map(|command| Self { ticket, command }).map_err(|error| (ticket, fault(error)))
     }
 }
@@ -71,7 +70,9 @@ pub enum Command {
     },
     Save,
     Share,
-    Previews,
+    Preview {
+        name: String,
+    },
     /// Like `Share`, but a run that is too large for a link is no error.
     Backup,
     /// Carries on from a backup, under the identity that the page knows the run by.
@@ -147,9 +148,12 @@ pub enum Handle {
 impl Command {
     /// Whether it may pass commands that are still waiting, because it does not build on them.
     pub fn is_urgent(&self) -> bool {
-        use Command::{Frame, Pause, Play, Previews, Speed, Theme, View};
+        use Command::{Frame, Pause, Play, Preview, Speed, Theme, View};
         self.starts_afresh()
-            || matches!(self, Frame | Play | Pause | Speed { .. } | Theme { .. } | View { .. } | Previews)
+            || matches!(
+                self,
+                Frame | Play | Pause | Speed { .. } | Theme { .. } | View { .. } | Preview { .. }
+            )
     }
 
     /// Whether it replaces the run.

@@ -227,7 +227,7 @@
  *   | { type: "select", id: number | null }
  *   | { type: "save" }
  *   | { type: "share" }
- *   | { type: "previews" }} Command
+ *   | { type: "preview", name: string }} Command
  */
 
 /**
@@ -248,7 +248,7 @@
  * @template {Command} C
  * @typedef {C extends { type: "save" } ? { text: string, name: string }
  *   : C extends { type: "share" } ? { link: string }
- *   : C extends { type: "previews" } ? Record<string, Preview>
+ *   : C extends { type: "preview" } ? Preview
  *   : C extends { type: "obstacle" | "wall" } ? { id: number }
  *   : unknown} Reply
  */

@@ -8,27 +8,40 @@ import { paintPreview } from "./preview.js";
 
 /** @import { Host } from "../host/protocol.js" */
 
+/** One row has room for the flocks or for the crowds. */
+function showShelf() {
+  const shelf = document.querySelector("#shelves :checked")?.getAttribute("value");
+  for (const card of all("#scenes li")) card.hidden = card.dataset.shelf !== shelf;
+}
+
 /** @param {Host} host */
 export function setUpGallery(host) {
   /** @type {Map<string, HTMLCanvasElement>} */
   const stills = new Map();
 
   host.on("hello", ({ scenes }) => {
-    const cards = scenes.map(({ name, description, dimensions, crowd }, index) => {
+    const cards = scenes.map(({ name, description, dimensions, crowd }) => {
       const still = html("canvas", { width: 320, height: 180, "aria-hidden": "true" });
       stills.set(name, still);
       const badge = dimensions === 3 ? [html("small", {}, "3D")] : [];
-      const attributes = { type: "button", "data-scene": name, title: description };
-      // Crowds start a row of their own.
-      const leads = crowd && !scenes[index - 1]?.crowd;
+      const attributes = {
+        type: "button",
+        "data-scene": name,
+        title: description,
+        "aria-label": title(name),
+      };
+      // Seven stills of ladybirds need not each say so.
+      const label = html("span", {}, title(name.replace("ladybirds-", "")));
       return html(
         "li",
-        { class: leads ? "leads" : "" },
-        html("button", attributes, still, html("span", {}, title(name)), ...badge),
+        { "data-shelf": crowd ? "crowd" : "flock" },
+        html("button", attributes, still, label, ...badge),
       );
     });
     byId("scenes").replaceChildren(...cards);
+    showShelf();
   });
+  byId("shelves").addEventListener("change", showShelf);
 
   // The guide's buttons name scenes in the same way as the gallery's.
   document.addEventListener("click", ({ target }) => {
@@ -38,7 +51,11 @@ export function setUpGallery(host) {
     byId("viewport").scrollIntoView({ block: "nearest" });
   });
 
-  host.on("state", ({ name, scene }) => {
+  let kind = "flock";
+  host.on("state", ({ name, scene, floor }) => {
+    const before = kind;
+    kind = floor ? "crowd" : "flock";
+    if (kind !== before) all(`#shelves [value="${kind}"]`)[0].click();
     const heading = stills.has(name) ? title(name) : name || "Shared run";
     setText(byId("scene-name"), heading);
     setText(byId("scene-description"), scene.description ?? "");
@@ -46,17 +63,24 @@ export function setUpGallery(host) {
     for (const card of all("#scenes button")) card.ariaCurrent = String(card.dataset.scene === name);
   });
 
-  // Stills wait for a frame, so that they never hold up the flock, and are made anew for each theme.
-  let paintedOn = "";
-  host.on("frame", async () => {
-    // A colour that all scenes share tells the theme.
-    const theme = String(host.state?.colors.predator);
-    if (theme === paintedOn) return;
-    paintedOn = theme;
-    const previews = await host.request({ type: "previews" }).catch(complain);
-    if (!previews || !host.hello || !host.state) return;
-    for (const [name, still] of stills) {
-      if (previews[name]) paintPreview(still, previews[name], host.hello.triangle, host.state.ladybird);
+  // Stills come one at a time and after a frame, so that they never hold up the run, and anew for each theme.
+  let busy = false;
+  async function paintStills() {
+    if (busy || !host.frame) return;
+    busy = true;
+    for (let next; (next = [...stills].find(([, still]) => isDue(still)));) {
+      const [name, still] = next;
+      still.dataset.paintedFor = theme();
+      const preview = await host.request({ type: "preview", name }).catch(complain);
+      if (!preview || !host.hello || !host.state) break;
+      paintPreview(still, preview, host.hello.triangle, host.state.ladybird);
     }
-  });
+    busy = false;
+  }
+  /** A colour that all scenes share tells the theme. */
+  const theme = () => String(host.state?.colors.predator);
+  /** @param {HTMLElement} still */
+  const isDue = (still) => still.dataset.paintedFor !== theme() && !still.closest("[hidden]");
+  host.on("frame", paintStills);
+  byId("shelves").addEventListener("change", paintStills);
 }

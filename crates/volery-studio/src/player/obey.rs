@@ -20,9 +20,9 @@ const MAX_LINK_ROWS: usize = 100_000;
 
 impl Player {
     pub(super) fn obey(&mut self, ticket: Option<u64>, command: Command) {
-        use Command::{Backup, Load, Previews, Restart, Save, Seek, Share, Step};
+        use Command::{Backup, Load, Preview, Restart, Save, Seek, Share, Step};
         let sets_out = matches!(command, Seek { .. } | Step | Load { .. } | Restart { .. });
-        if !matches!(command, Save | Share | Backup | Previews) {
+        if !matches!(command, Save | Share | Backup | Preview { .. }) {
             (self.drawn, self.state.1) = (None, true);
         }
         let outcome = self.carry_out(command);
@@ -86,7 +86,7 @@ impl Player {
             }
             Command::Share => return Ok(json!({ "link": self.link()? })),
             Command::Backup => return Ok(json!({ "link": self.link().ok() })),
-            Command::Previews => return show::previews(self.look.theme),
+            Command::Preview { name } => return show::preview(&Scene::builtin(&name)?, self.look.theme),
             Command::Tool(tool) => return self.edit(&tool),
         }
         Ok(Value::Null)

@@ -84,6 +84,9 @@ fn for_all_groups(parameters: &[Parameter], controls: &[Value], groups: usize) -
         let mut control = control.clone();
         control["path"] = format!("groups.*.{}", parameter.key).into();
         (control["group"], control["main"]) = (Value::Null, true.into());
+        if parameter.key == "count" && groups > 1 {
+            control["label"] = "Walkers in a group".into();
+        }
         if let Value::String(meaning) = &mut control["meaning"]
             && groups > 1
         {

@@ -1,6 +1,6 @@
 //! What the page is told about the built-in scenes.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use volery::scene::BUILTINS;
 use volery::{Frame, Result, Scene, World};
 use volery_render::{Palette, Theme, shape};
@@ -18,7 +18,7 @@ const PREVIEW_AGENTS: usize = 700;
 /// The most walkers times steps for a still of a crowd.
 const PREVIEW_WALKER_STEPS: usize = 60_000;
 /// The narrowest and the widest still of a crowd, in radii of its largest walker.
-const CLOSE_UP: [f64; 2] = [11.0, 36.0];
+const CLOSE_UP: [f64; 2] = [9.0, 24.0];
 
 /// What never changes.
 pub fn hello(limits: &Limits) -> Value {
@@ -45,17 +45,12 @@ pub fn hello(limits: &Limits) -> Value {
     })
 }
 
-/// A still of each built-in scene, seen from the front.
-pub fn previews(theme: Theme) -> Result<Value> {
-    let stills = builtins().map(|(name, scene)| Ok((name.into(), preview(&scene, theme)?)));
-    stills.collect::<Result<Map<_, _>>>().map(Value::Object)
-}
-
 fn builtins() -> impl Iterator<Item = (&'static str, Scene)> {
     BUILTINS.iter().filter_map(|builtin| Some((builtin.name, Scene::builtin(builtin.name).ok()?)))
 }
 
-fn preview(scene: &Scene, theme: Theme) -> Result<Value> {
+/// A still of a scene, seen from the front.
+pub fn preview(scene: &Scene, theme: Theme) -> Result<Value> {
     let (mut world, palette) = (World::new(scene)?, Palette::new(scene, theme));
     let steps = if scene.is_crowd() {
         halfway(&world).min(PREVIEW_WALKER_STEPS / world.len().max(1))
@@ -72,7 +67,7 @@ fn preview(scene: &Scene, theme: Theme) -> Result<Value> {
         world.len().div_ceil(PREVIEW_AGENTS).max(1)
     });
     let shown = rows.filter(|&row| {
-        window.is_none_or(|(middle, width)| apart(frame.row(row).position, middle) < 0.7 * width)
+        window.is_none_or(|(middle, width)| apart(frame.row(row).position, &middle) < 0.7 * width)
     });
     let agents = shown.map(|row| {
         let (agent, heading) = (frame.row(row), frame.headings.get(row));
@@ -88,7 +83,7 @@ fn preview(scene: &Scene, theme: Theme) -> Result<Value> {
     });
     Ok(json!({
         "size": scene.world.size,
-        "window": window.map(|(middle, width)| json!({ "middle": to_page(middle, &scene.world), "width": width })),
+        "window": window.map(|(middle, width)| json!({ "middle": to_page(&middle, &scene.world), "width": width })),
         "agents": agents.collect::<Value>(),
         "obstacles": obstacles(&world),
         "floor": scene.is_crowd().then(|| crowd::floor(&world, &palette)),
@@ -104,13 +99,18 @@ fn halfway(world: &World) -> usize {
 }
 
 /// The middle and the width of a view of a crowd that is near enough to show its ladybirds.
-fn close_up(frame: &Frame) -> Option<(&[f64], f64)> {
+fn close_up(frame: &Frame) -> Option<([f64; 2], f64)> {
     let radius = frame.radii.iter().copied().reduce(f64::max)?;
-    let places = || frame.agents().map(|agent| agent.position);
+    let places = || frame.agents().map(|agent| [agent.position[0], agent.position[1]]);
     let mean = [0, 1].map(|axis| places().map(|at| at[axis]).sum::<f64>() / frame.ids.len() as f64);
-    let middle = places().min_by(|a, b| apart(a, &mean).total_cmp(&apart(b, &mean)))?;
-    let width = 3.0 * places().map(|at| apart(at, middle)).fold(0.0, f64::max);
-    Some((middle, width.clamp(CLOSE_UP[0] * radius, CLOSE_UP[1] * radius)))
+    let [narrowest, widest] = CLOSE_UP.map(|radii| radii * radius);
+    let width = 3.0 * places().map(|at| apart(&at, &mean)).fold(0.0, f64::max);
+    if width < widest {
+        return Some((mean, width.max(narrowest)));
+    }
+    // The middle of a crowd may be empty, and its largest walkers are the most telling.
+    let largest = places().zip(&frame.radii).filter(|(_, own)| **own > 0.9 * radius).map(|(at, _)| at);
+    Some((largest.min_by(|a, b| apart(a, &mean).total_cmp(&apart(b, &mean)))?, widest))
 }
 
 fn apart(one: &[f64], other: &[f64]) -> f64 {

@@ -15,7 +15,7 @@ use volery_render::motion::Turning;
 pub use self::controls::Ranges;
 use self::flocks::Flocks;
 pub use self::frame::{Header, Inspected, Sample};
-pub use self::gallery::{hello, previews};
+pub use self::gallery::{hello, preview};
 
 /// The lowest and the highest speed of playback.
 pub const SPEEDS: [f64; 2] = [0.1, 100.0];

@@ -63,6 +63,15 @@ pub fn set_all(scene: &Scene, original: &Scene, key: &str, value: f64) -> Vec<Se
     settings.collect()
 }
 
+/// What keeps a group's spread of speeds within its speed, so that the slider does not stop at the spread.
+pub fn narrowing(scene: &Scene, setting: &Setting) -> Option<Setting> {
+    let name = setting.path.strip_prefix("groups.")?.strip_suffix(".speed")?;
+    let (speed, walker) = (setting.value.as_ref()?.as_f64()?, scene.groups.get(name)?.model.walker()?);
+    (0.0..walker.speed_spread)
+        .contains(&speed)
+        .then(|| Setting::new(format!("{}_spread", setting.path), speed))
+}
+
 fn point(scene: &Scene, at: &[f64]) -> Result<[f64; 2]> {
     match from_page(at, &scene.world)?[..] {
         [x, y] if scene.is_crowd() => Ok([x, y]),

@@ -106,6 +106,9 @@ impl Bench<'_> {
             }
             _ => {}
         }
+        let narrowed: Vec<_> =
+            settings.iter().filter_map(|setting| crowd::narrowing(scene, setting)).collect();
+        settings.extend(narrowed);
         Ok(vec![setting(settings)])
     }
 

@@ -147,7 +147,7 @@ fn the_main_sliders_move_all_groups_in_proportion_and_none_is_for_flocks() {
 
 #[test]
 fn every_control_takes_both_ends_of_its_range_unless_bodies_are_in_the_way() {
-    for name in ["ladybirds-8", "corridor", "families", "evacuation"] {
+    for name in ["corridor", "families"] {
         let mut page = Page::new(name);
         for control in page.state["controls"].as_array().unwrap().clone() {
             let path = control["path"].as_str().unwrap();

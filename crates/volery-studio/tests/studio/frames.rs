@@ -104,8 +104,9 @@ fn every_inspected_force_has_a_colour() {
 
 #[test]
 fn every_built_in_scene_has_a_preview() {
-    let previews = Page::new("classic").ask(json!({ "type": "previews" }));
+    let mut page = Page::new("classic");
     for builtin in BUILTINS {
-        assert_eq!(previews[builtin.name]["agents"][0].as_array().unwrap().len(), 8, "{}", builtin.name);
+        let preview = page.ask(json!({ "type": "preview", "name": builtin.name }));
+        assert_eq!(preview["agents"][0].as_array().unwrap().len(), 8, "{}", builtin.name);
     }
 }
