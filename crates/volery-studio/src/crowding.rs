@@ -10,6 +10,9 @@ const SAMPLE: u64 = 1024;
 
 /// A walker takes about as long over another as a boid over this many.
 const WALKER_PAIRS: f64 = 4.0;
+/// The same for a pair of corners in a map of the floor, and for a corner in one walker's search of it.
+const MAP_PAIRS: f64 = 250.0;
+const ROUTE_PAIRS: f64 = 50.0;
 
 /// The engine gives up on a world with less room than this.
 pub const LEAST_FREE_SHARE: f64 = 1e-5;
@@ -64,14 +67,27 @@ pub fn at_present(world: &World) -> f64 {
 
 /// The pairs of so many walkers, if they stand as close as their bodies allow.
 pub fn when_packed(scene: &Scene, walkers: usize) -> f64 {
-    let (mut radius, mut sight) = (f64::INFINITY, 0.0_f64);
-    for (group, walker) in scene.groups.values().filter_map(|group| Some((group, group.model.walker()?))) {
-        (radius, sight) = (radius.min(walker.radius), sight.max(group.model.reach()));
-        if let Some(Agents::Rows(rows)) = &group.agents {
-            radius = rows.iter().filter_map(|row| row.get(4)).fold(radius, |least, &own| least.min(own));
-        }
-    }
-    WALKER_PAIRS * walkers as f64 * (walkers as f64).min((1.5 * sight / radius).powi(2))
+    let sight = scene.groups.values().map(|group| group.model.reach()).fold(0.0, f64::max);
+    let usual = bodies(scene).map(|[least, most]| least.midpoint(most)).fold(f64::INFINITY, f64::min);
+    WALKER_PAIRS * walkers as f64 * (walkers as f64).min((1.5 * sight / usual).powi(2))
+}
+
+/// The work of finding everyone's route round so many corners, in pairs. Each size of body has its own map.
+pub fn routing(scene: &Scene, walkers: usize, corners: usize) -> f64 {
+    let widen = |[low, high]: [f64; 2], [least, most]: [f64; 2]| [low.min(least), high.max(most)];
+    let [least, most] = bodies(scene).fold([f64::INFINITY, 0.0], widen);
+    let (sizes, corners) = (1.0 + 1.5 * (most / least).log2(), corners as f64);
+    corners * (MAP_PAIRS * sizes * corners + ROUTE_PAIRS * walkers as f64)
+}
+
+/// The least and the greatest radius of each group, and of each row that has its own.
+fn bodies(scene: &Scene) -> impl Iterator<Item = [f64; 2]> {
+    let groups = scene.groups.values().filter_map(|group| Some((group, group.model.walker()?)));
+    groups.flat_map(|(group, walker)| {
+        let rows = if let Some(Agents::Rows(rows)) = &group.agents { Some(rows) } else { None };
+        let own = rows.into_iter().flatten().filter_map(|row| Some([*row.get(4)?; 2]));
+        own.chain([[walker.radius - walker.radius_spread, walker.radius + walker.radius_spread]])
+    })
 }
 
 /// `share(seers, seen, reach)` is how much of one group an agent of another has to look at.

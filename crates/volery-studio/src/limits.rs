@@ -13,6 +13,8 @@ const MAX_CORNERS: usize = 2_000;
 const MAX_EDIT_WORK: usize = 4_000_000;
 /// An agent takes about as long to look at an obstacle as at this many neighbours.
 const CORNER_PAIRS: f64 = 8.0;
+/// Finding routes, at the start or after an edit, may take as long as this many of the longest steps.
+const ROUTING_STEPS: f64 = 2.0;
 /// The most tries at placing agents clear of obstacles.
 const MAX_TRIES: f64 = 2e7;
 const ADVICE: &str = "`volery run` has no such limit";
@@ -120,9 +122,16 @@ impl Limits {
         if agents as f64 * corners as f64 * CORNER_PAIRS > self.pairs {
             return Err(refusal("there are too many obstacles for so many agents").with_help(ADVICE));
         }
-        let pairs =
-            if scene.is_crowd() { crowding::when_packed(scene, agents) } else { crowding::when_even(scene) };
-        self.check_pairs(pairs, scene)
+        if !scene.is_crowd() {
+            return self.check_pairs(crowding::when_even(scene), scene);
+        }
+        if crowding::routing(scene, agents, corners) > ROUTING_STEPS * self.pairs {
+            return Err(refusal(
+                "there are too many corners to find routes for so many walkers, of such different sizes",
+            )
+            .with_help(ADVICE));
+        }
+        self.check_pairs(crowding::when_packed(scene, agents), scene)
     }
 
     fn check_pairs(&self, pairs: f64, scene: &Scene) -> Result<()> {

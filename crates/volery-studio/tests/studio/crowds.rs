@@ -184,6 +184,15 @@ fn a_tool_that_cannot_work_says_why_and_changes_nothing() {
 }
 
 #[test]
+fn a_floor_whose_routes_would_take_too_long_is_refused() {
+    let pillar = |at| format!("[[obstacles]]\nshape = 'circle'\ncenter = [{}, 0]\nradius = 0.5\n", 3 * at);
+    let pillars: String = (0..400).map(pillar).collect();
+    let text = format!("groups.all = {{ model = 'walker', radius = 0.3, radius_spread = 0.28 }}\n{pillars}");
+    let mut page = Page::with(&Scene::builtin("sparse").unwrap(), Limits::WASM);
+    assert!(page.attempt(json!({ "type": "load", "text": text })).unwrap_err().contains("routes"));
+}
+
+#[test]
 fn the_limits_count_a_plans_corners_and_a_sources_walkers() {
     let corner = |at: u32| f64::sin_cos(f64::from(at % 2_001) * std::f64::consts::TAU / 2_001.0);
     let ring: Vec<_> = (0..=2_001).map(corner).map(|(y, x)| format!("{} {}", 50.0 * x, 50.0 * y)).collect();
