@@ -27,6 +27,7 @@ pub use error::{Error, Result};
 pub use frame::{Agent, Frame};
 pub use lanes::InstructionSet;
 pub use measure::{CrowdMeasures, Flow, Measures, Occupancy};
+
 pub use scene::Scene;
 pub use workload::Workload;
 pub use world::{

@@ -190,7 +190,7 @@ impl fmt::Display for Draft {
         if !self.walkable.is_empty() {
             write_rows(f, "\n[world]\nwalkable", &self.walkable)?;
         }
-        for (name, rows) in ["first", "second"].iter().zip(&self.groups) {
+        for (name, rows) in ["first", "second", "third", "fourth", "fifth"].iter().zip(&self.groups) {
             writeln!(
                 f,
                 "\n[groups.{name}]\nmodel = \"walker\"\ngoal_radius = {}",

@@ -7,14 +7,14 @@ use super::draft::{Aim, Block, Draft, Point, turned};
 
 pub(super) fn lay_out(draft: &mut Draft, kind: Kind) {
     match kind {
-        Kind::Counterflow => meeting(draft, 2, PI),
+        Kind::Counterflow => meeting(draft, 2, PI, 0.3),
         Kind::Crammed => {
             draft.cram();
-            meeting(draft, 50, PI);
+            meeting(draft, 50, PI, 0.0);
         }
         Kind::Crossing => {
             let angle = draft.dice.within(30.0..170.0).to_radians();
-            meeting(draft, 6, angle);
+            meeting(draft, 6, angle, 0.3);
         }
         Kind::Circle => circle(draft),
         Kind::Scattered => scattered(draft),
@@ -36,6 +36,11 @@ pub(super) fn lay_out(draft: &mut Draft, kind: Kind) {
         Kind::Corridor => corridor(draft),
         Kind::Door => door(draft, false),
         Kind::TwoWayDoor => door(draft, true),
+        Kind::Junction => junction(draft),
+        Kind::Throng => {
+            draft.cram();
+            meeting(draft, usize::MAX, PI, 1.0);
+        }
     }
 }
 
@@ -47,16 +52,16 @@ fn two_blocks(draft: &mut Draft, count: usize) -> [Block; 2] {
     [first, Block { count: rest, files: first.files.min(rest), ..first }]
 }
 
-/// Two blocks whose headings are `angle` apart.
-fn meeting(draft: &mut Draft, least: usize, angle: f64) {
+/// Two blocks whose headings are `angle` apart. With the chance `shared`, a large one has one goal for all.
+fn meeting(draft: &mut Draft, least: usize, angle: f64, shared: f64) {
     let count = draft.count(least, 1.0);
     let blocks = two_blocks(draft, count);
     let (width, depth) = (blocks[0].width(), blocks[0].depth());
     // This far back, each block keeps to its own side of the line between the two.
     let front = (width / 2.0 + draft.pitch()) / libm::tan(angle / 2.0) + draft.dice.within(2.5..7.0);
-    let aim = if count >= 20 && draft.dice.chance(0.3) {
-        draft.goal_radius = 1.0 + width * draft.dice.within(0.1..0.25);
-        Aim::Shared(front + depth + draft.goal_radius + width * draft.dice.within(0.4..1.4))
+    let aim = if count >= 20 && draft.dice.chance(shared) {
+        draft.goal_radius = 1.0 + width * draft.dice.within(0.12..0.3);
+        Aim::Shared(front + depth + draft.goal_radius + width * draft.dice.within(0.6..1.6))
     } else {
         Aim::Ahead(2.0 * front + depth * draft.dice.within(0.5..1.3))
     };
@@ -65,6 +70,24 @@ fn meeting(draft: &mut Draft, least: usize, angle: f64) {
     let turn = if draft.dice.chance(0.5) { angle } else { -angle };
     draft.march(blocks[0], [-front, 0.0], aim, heading);
     draft.march(blocks[1], [-front, aside], aim, heading + turn);
+}
+
+fn junction(draft: &mut Draft) {
+    let count = draft.count(usize::MAX, 1.0);
+    let ways = (draft.dice.within(3.0..6.0) as usize).min(count);
+    let block = draft.block(count / ways);
+    let between = TAU / ways as f64;
+    let front =
+        (block.width() / 2.0 + draft.pitch()) / libm::tan(between / 2.0) + draft.dice.within(2.0..6.0);
+    let first = draft.dice.within(0.0..TAU);
+    for way in 0..ways {
+        draft.march(
+            block,
+            [-front, 0.0],
+            Aim::Ahead(2.0 * front + block.depth()),
+            first + between * way as f64,
+        );
+    }
 }
 
 fn circle(draft: &mut Draft) {

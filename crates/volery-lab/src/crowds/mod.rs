@@ -29,7 +29,7 @@ use crate::dice::Dice;
 pub enum Kind {
     /// Two blocks head on, loose to tight, with goals of their own or one far goal a side.
     Counterflow,
-    /// Two large blocks of fat walkers head on, with little room between them.
+    /// Two blocks of fat walkers head on, with little room between them and goals of their own.
     Crammed,
     /// Two blocks whose ways cross at any angle.
     Crossing,
@@ -49,11 +49,15 @@ pub enum Kind {
     Door,
     /// Two rooms whose crowds swap through one door.
     TwoWayDoor,
+    /// Three to five blocks that cross one square.
+    Junction,
+    /// Two very large blocks of fat walkers head on, each with one goal far beyond the other.
+    Throng,
 }
 
 impl Kind {
     /// Every kind, with its name. A crowd's draws depend on its kind's place here.
-    pub const ALL: [(&str, Self); 11] = [
+    pub const ALL: [(&str, Self); 13] = [
         ("counterflow", Self::Counterflow),
         ("crammed", Self::Crammed),
         ("crossing", Self::Crossing),
@@ -65,6 +69,8 @@ impl Kind {
         ("corridor", Self::Corridor),
         ("door", Self::Door),
         ("two-way-door", Self::TwoWayDoor),
+        ("junction", Self::Junction),
+        ("throng", Self::Throng),
     ];
 }
 

@@ -6,20 +6,27 @@ use std::sync::Arc;
 use super::errand::Guide;
 use super::kind::Kind;
 use super::muster::Muster;
-use super::person::{Bodies, Errand, NONE, Person};
+use super::person::{Errand, NONE, Person};
+use super::roster::{Roster, Spare};
 use super::{Clock, Crowd, family};
+use crate::floor::region::Region;
 use crate::floor::route::Atlas;
 use crate::floor::target::Target;
+use crate::floor::wall::Wall;
 use crate::floor::{Anchor, Extremes, Floor};
 use crate::lanes::{InstructionSet, Vector};
-use crate::models::walker::{ARM, WALL_SIGHT};
+use crate::models::view::ARM;
+use crate::models::walker::WALL_SIGHT;
 use crate::parallel::try_each;
 use crate::scene::{Agents, Group, Scene, Walker};
-use crate::space::grid::{Grid, Spacing};
+use crate::space::grid::Spacing;
 use crate::{Error, Result};
 
 /// A goal that this many share is worth a search of the whole floor, once.
 const SHARED: usize = 16;
+
+/// The reach, in metres, whose strips make looking ahead and finding contacts cheapest together.
+const STRIP_REACH: f32 = 1.8;
 
 /// What a walker still needs before it can take part.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,7 +100,22 @@ impl Crowd {
         })?;
 
         let mut ledger = before.map(|(crowd, _)| crowd.ledger.clone()).unwrap_or_default();
-        ledger.watch(&scene.measure, anchor)?;
+        let lines: Vec<Wall> = scene
+            .measure
+            .lines
+            .values()
+            .map(|ends| Wall::side(anchor.local(ends[0]), anchor.local(ends[1])))
+            .collect();
+        let areas = scene.measure.areas.iter().map(|(name, area)| {
+            Region::new(area, anchor).map_err(|e| e.under(format!("measure.areas.{name}")))
+        });
+        let areas = areas.collect::<Result<_>>()?;
+        // A line that is still there keeps its count.
+        let counted = |ends| {
+            ledger.crossings.get(before?.1.measure.lines.values().position(|old| old == ends)?).copied()
+        };
+        ledger.crossings =
+            scene.measure.lines.values().map(|ends| counted(ends).unwrap_or_default()).collect();
         for (person, _) in roll.iter().filter(|(_, need)| *need == Need::Arrival) {
             ledger.arrive(&person.mind, clock.time);
         }
@@ -101,17 +123,25 @@ impl Crowd {
         family::adopt_orphans(&mut people, &kinds, &mut families)
             .map_err(|(group, error)| error.under(key(scene, group)))?;
 
-        // About three strips to a view make looking ahead and finding contacts cheapest together.
-        let spacing = Spacing::new((extremes.sight / 4.0).max(2.0 * extremes.radius), &atlas.floor.arena);
-        let (grid, bodies, spare) = (Grid::new(2, spacing), Bodies::default(), super::Spare::default());
-        let mut crowd = Self { grid, bodies, spare, kinds, atlas, families, ledger };
-        crowd.replace(&people, clock.time, set);
+        let roster = Roster::new(Spacing::new(STRIP_REACH.max(2.0 * extremes.radius), &atlas.floor.arena));
+        let mut crowd = Self {
+            roster,
+            spare: Spare::default(),
+            kinds,
+            atlas,
+            families,
+            lines,
+            areas,
+            ledger,
+            gone: Vec::new(),
+        };
+        crowd.enrol(&people, false, clock.time, set);
         Ok(crowd)
     }
 
     /// Gives the walker stored `at` a place a goal of its own.
     pub fn send(&mut self, at: usize, goal: crate::floor::Spot, clock: Clock) -> Result<()> {
-        let mut person = self.person(at);
+        let mut person = self.roster.person(at);
         let guide = Guide { kind: &self.kinds[usize::from(person.mind.group)], atlas: &self.atlas };
         if person.mind.has_arrived && !guide.kind.stays {
             return Ok(());
@@ -121,7 +151,7 @@ impl Crowd {
         if guide.launch(&mut person, false)? {
             self.ledger.arrive(&person.mind, clock.time);
         }
-        person.write(&mut self.grid.agents, &mut self.bodies, at);
+        self.roster.update(at, &person);
         Ok(())
     }
 }
@@ -157,7 +187,7 @@ fn extremes(scene: &Scene, kinds: &[Kind], before: Before) -> Extremes {
     let (mut radius, mut speed, mut sight) = (0.0_f32, 0.0_f32, WALL_SIGHT);
     for (group, kind) in scene.groups.values().zip(kinds) {
         let [largest, fastest] = kind.largest();
-        (radius, speed, sight) = (radius.max(largest), speed.max(fastest), sight.max(kind.rule.sight));
+        (radius, speed, sight) = (radius.max(largest), speed.max(fastest), sight.max(kind.rule.view.sight));
         if let Some(Agents::Rows(rows)) = &group.agents {
             let column = |column: usize| {
                 rows.iter().filter_map(|row| row.get(column)).fold(0.0, |most, &x| x.max(most)) as f32

@@ -1,5 +1,6 @@
 //! Where a walker is going: its waypoints, its destination, and the route there.
 
+use super::family::Family;
 use super::kind::{Destination, Kind};
 use super::person::{Errand, Mind, NONE, Person};
 use crate::floor::Spot;
@@ -14,6 +15,13 @@ use crate::{Error, Result};
 pub(crate) struct Guide<'a> {
     pub kind: &'a Kind,
     pub atlas: &'a Atlas,
+}
+
+/// What a walker can reach on its way.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Milestone {
+    Waypoint,
+    End,
 }
 
 impl Guide<'_> {
@@ -43,7 +51,7 @@ impl Guide<'_> {
     /// # Errors
     /// If there is no way. The error's key is the group's key for what cannot be reached.
     pub fn set_out(self, person: &mut Person) -> Result<f32> {
-        let (mind, radius, mut stuck) = (person.mind, person.body.radius, None);
+        let (mind, radius, mut stuck) = (person.mind, person.radius(), None);
         for size in Size::for_radius(radius) {
             let (mut from, mut length, mut first) = (person.position, 0.0, None);
             stuck = self.legs(&mind).find(|&(_, toward)| {
@@ -62,7 +70,7 @@ impl Guide<'_> {
     }
 
     fn no_way(self, person: &Person, leg: usize) -> Error {
-        let (floor, radius) = (&self.atlas.floor, person.body.radius);
+        let (floor, radius) = (&self.atlas.floor, person.radius());
         let from = format!("from {} for a walker of radius {radius}", floor.anchor.name(person.position));
         if let Some(limit) = self.atlas.exceeded_limit(Size::for_radius(radius)[1]) {
             return Error::new(
@@ -91,12 +99,14 @@ impl Guide<'_> {
         )
     }
 
-    /// Whether a walker that has just moved to `spot` has arrived with that. It also ticks off waypoints.
-    #[inline(always)]
-    pub fn arrives(self, mind: &mut Mind, spot: Spot) -> bool {
+    /// Notes what a walker reaches by moving to `spot`.
+    pub fn reach(self, mind: &mut Mind, spot: Spot) -> Option<Milestone> {
         if usize::from(mind.leg) < self.kind.waypoints.len() {
-            self.pass_waypoints(mind, spot);
-            return false;
+            let waypoint = &self.atlas.places[self.kind.waypoints.start as usize + usize::from(mind.leg)][0];
+            return waypoint.contains(spot).then(|| {
+                (mind.leg, mind.has_route) = (mind.leg + 1, false);
+                Milestone::Waypoint
+            });
         }
         let is_there = match mind.errand {
             Errand::Goal => (spot - mind.goal).squared() <= self.kind.goal_radius * self.kind.goal_radius,
@@ -105,19 +115,29 @@ impl Guide<'_> {
             }
             _ => false,
         };
-        is_there && mind.pace > 0.0 && !std::mem::replace(&mut mind.has_arrived, true)
+        (is_there && mind.pace > 0.0 && !std::mem::replace(&mut mind.has_arrived, true))
+            .then_some(Milestone::End)
     }
 
-    fn pass_waypoints(self, mind: &mut Mind, spot: Spot) {
-        if self.atlas.places[self.kind.waypoints.start as usize + usize::from(mind.leg)][0].contains(spot) {
-            (mind.leg, mind.has_route, mind.wait) = (mind.leg + 1, false, 0);
+    /// A distance that a walker at `spot` must go at least, before it can reach anything.
+    #[inline]
+    pub fn slack(self, mind: &Mind, spot: Spot) -> f32 {
+        match self.toward(mind, mind.leg) {
+            None if mind.errand == Errand::Direction => f32::MAX,
+            Some(Toward::Disc { center, radius }) => {
+                self.atlas.floor.arena.shortest(center - spot).length() - radius
+            }
+            Some(Toward::Place(place)) if !self.atlas.floor.wraps() => self.atlas.places[place as usize]
+                .get(usize::from(mind.route.finish.target))
+                .map_or(0.0, |target| target.slack(spot)),
+            _ => 0.0,
         }
     }
 
     /// Keeps a walker's route up to date, given the `walls` that it sees, and returns what that asks of it.
     #[inline]
     pub fn lead(self, person: &mut Person, toward: Toward, walls: &[Wall]) -> Intent {
-        let (spot, radius, mind) = (person.position, person.body.radius, &mut person.mind);
+        let (spot, radius, mind) = (person.position, person.radius(), &mut person.mind);
         let is_good = mind.has_route
             && self.atlas.follow(mind.size, &mut mind.route, spot)
             && (walls.is_empty() || !self.is_barred(mind, spot, radius, walls));
@@ -136,12 +156,13 @@ impl Guide<'_> {
             },
             pace: mind.pace,
             distance: if corner.is_some() { distance } else { (distance - short).max(0.0) },
+            tolerance: if corner.is_none() && mind.errand != Errand::Exit { short.max(0.01) } else { 0.5 },
             is_last: corner.is_none() && usize::from(mind.leg) == self.kind.waypoints.len(),
         }
     }
 
-    /// The way that a walker at `spot` wants to go, at any length. The young's is zero here.
-    pub fn bearing(self, mind: &Mind, spot: Spot) -> Spot {
+    /// The way that a walker at `spot` wants to go, at any length.
+    pub fn bearing(self, mind: &Mind, spot: Spot, families: &[Family]) -> Spot {
         match (self.toward(mind, mind.leg), self.kind.destination) {
             (Some(_), _) if mind.has_route => {
                 let corner = self.atlas.corners(mind.size, &mind.route).next();
@@ -149,7 +170,9 @@ impl Guide<'_> {
             }
             (Some(toward), _) => self.way(spot, self.atlas.beeline(spot, toward).finish.spot),
             (None, Destination::Direction(direction)) => direction,
-            _ => Spot::default(),
+            _ => families
+                .get(mind.family as usize)
+                .map_or(Spot::default(), |family| family.to_mother(self, spot)),
         }
     }
 
@@ -164,8 +187,8 @@ impl Guide<'_> {
     fn is_barred(self, mind: &Mind, spot: Spot, radius: f32, walls: &[Wall]) -> bool {
         let corner = self.atlas.corners(mind.size, &mind.route).next();
         let next = corner.map_or_else(|| mind.route.finish.entry(spot).0, |corner| corner.at);
-        let ahead = spot + (next - spot).capped(WALL_SIGHT);
-        walls.iter().any(|wall| wall.blocks(spot, ahead, radius / 2.0))
+        let ahead = Wall::side(spot, spot + (next - spot).capped(WALL_SIGHT));
+        walls.iter().any(|wall| wall.blocks(&ahead, radius / 2.0))
     }
 
     #[inline(never)]

@@ -52,11 +52,11 @@ impl Family {
 
     /// What keeping up with the mother asks of one of her young. Once she has left, it goes where she did.
     pub fn lead(&self, guide: Guide, young: &mut Person, walls: &[Wall]) -> Intent {
-        let (spot, radius) = (young.position, young.body.radius);
+        let (spot, radius) = (young.position, young.radius());
         let way = self.to_mother(guide, spot);
         let gap = way.length() - self.radius - radius;
-        let is_in_sight =
-            gap < WALL_SIGHT && !walls.iter().any(|wall| wall.blocks(spot, spot + way, radius / 2.0));
+        let is_in_sight = gap < WALL_SIGHT
+            && !walls.iter().any(|wall| wall.blocks(&Wall::side(spot, spot + way), radius / 2.0));
         if !self.has_mother {
             let mind = &mut young.mind;
             (mind.errand, mind.goal, mind.place, mind.has_route) = (Errand::Goal, self.position, NONE, false);
@@ -72,6 +72,7 @@ impl Family {
                 pace: velocity.length().min(young.mind.pace),
                 distance: gap.max(0.0) + 1.0,
                 is_last: true,
+                tolerance: 1.0,
             };
         }
         young.mind.has_route &= !young.mind.route.is_straight();
@@ -89,12 +90,12 @@ impl Crowd {
             *family = Family { position: family.position, ..Family::default() };
         }
         for are_young in [false, true] {
-            for at in 0..self.len() {
-                let mind = &self.bodies.minds[at];
+            for at in 0..self.roster.len() {
+                let mind = self.roster.mind(at);
                 if mind.family == NONE || (mind.errand == Errand::Mother) != are_young {
                     continue;
                 }
-                let Person { position, velocity, body, mind, .. } = self.person(at);
+                let Person { position, velocity, body, mind, .. } = self.roster.person(at);
                 let guide = Guide { kind: &self.kinds[usize::from(mind.group)], atlas: &self.atlas };
                 let family = &mut self.families[mind.family as usize];
                 if !are_young {
@@ -102,18 +103,18 @@ impl Crowd {
                     *family = Family {
                         position,
                         velocity,
-                        radius: body.radius,
+                        radius: body.size.abs(),
                         has_mother: true,
                         has_arrived,
                         ..*family
                     };
                     continue;
                 }
-                let gap = family.to_mother(guide, position).length() - family.radius - body.radius;
+                let gap = family.to_mother(guide, position).length() - family.radius - body.size.abs();
                 (family.bulk, family.farthest) =
-                    (family.bulk + body.radius * body.radius, family.farthest.max(gap));
+                    (family.bulk + body.size.abs() * body.size.abs(), family.farthest.max(gap));
                 if family.has_arrived && !mind.has_arrived && gap < family.huddle() + 2.0 * SLACK {
-                    self.bodies.minds[at].has_arrived = true;
+                    self.roster.mind_mut(at).has_arrived = true;
 
                     self.ledger.arrive(&mind, time);
                 }

@@ -1,13 +1,8 @@
 //! What a crowd adds up as it goes. The sums are whole numbers, so the order of threads cannot change them.
 
-use std::sync::Arc;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::person::{Errand, Mind};
-use crate::floor::region::Region;
-use crate::floor::wall::Wall;
-use crate::floor::{Anchor, Spot};
-use crate::scene::Gauges;
-use crate::{Error, Result};
 
 /// Sums count in millionths.
 pub(crate) const UNIT: f64 = 1e-6;
@@ -20,8 +15,8 @@ pub(crate) struct Ledger {
     pub times: u128,
     pub ratios: u128,
     pub effort: Effort,
-    pub lines: Vec<Line>,
-    pub areas: Vec<Arc<Region>>,
+    /// An item for each measuring line.
+    pub crossings: Vec<Crossings>,
 }
 
 /// How smoothly walkers have moved.
@@ -33,33 +28,15 @@ pub(crate) struct Effort {
     pub sharp_turns: u64,
 }
 
-/// A line that counts who crosses it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Line {
-    pub wall: Wall,
-    pub crossings: i64,
-    /// The times of the first crossing and the last.
+/// Who has crossed a line.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Crossings {
+    pub count: i64,
+    /// The times of the first and the last.
     pub times: Option<[f64; 2]>,
 }
 
 impl Ledger {
-    /// Takes over a scene's gauges. A line that is still there keeps its count.
-    pub fn watch(&mut self, gauges: &Gauges, anchor: Anchor) -> Result<()> {
-        let line = |ends: &[[f64; 2]; 2]| {
-            let wall = Wall::side(anchor.local(ends[0]), anchor.local(ends[1]));
-            let kept = self.lines.iter().find(|line| (line.wall.from, line.wall.to) == (wall.from, wall.to));
-            kept.copied().unwrap_or(Line { wall, crossings: 0, times: None })
-        };
-        self.lines = gauges.lines.values().map(line).collect();
-        let area = |(name, area)| {
-            Region::new(area, anchor)
-                .map(Arc::new)
-                .map_err(|e: Error| e.under(format!("measure.areas.{name}")))
-        };
-        self.areas = gauges.areas.iter().map(area).collect::<Result<_>>()?;
-        Ok(())
-    }
-
     pub fn arrive(&mut self, mind: &Mind, time: f64) {
         self.arrived += 1;
         if let Some([taken, ratio]) = timing(mind, time) {
@@ -68,13 +45,41 @@ impl Ledger {
             self.ratios += (ratio / UNIT) as u128;
         }
     }
+}
 
-    /// Counts a `movement` across a line: as one more if it is the way that the walker wants to go, and as
-    /// one less if not, so that being jostled back and forth adds nothing.
-    pub fn cross(&mut self, line: usize, [movement, wish]: [Spot; 2], time: f64) {
-        let Line { wall, crossings, times } = &mut self.lines[line];
-        *crossings += if wall.along.cross(movement) * wall.along.cross(wish) < 0.0 { -1 } else { 1 };
+/// The ledger during a step, with the places of those who leave, for any thread to write in.
+pub(super) struct Books<'a>(Mutex<(&'a mut Ledger, &'a mut Vec<u32>)>);
+
+impl<'a> Books<'a> {
+    pub fn new(ledger: &'a mut Ledger, gone: &'a mut Vec<u32>) -> Self {
+        Self(Mutex::new((ledger, gone)))
+    }
+
+    fn open(&self) -> MutexGuard<'_, (&'a mut Ledger, &'a mut Vec<u32>)> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn arrive(&self, mind: &Mind, time: f64) {
+        self.open().0.arrive(mind, time);
+    }
+
+    pub fn leave(&self, at: usize) {
+        self.open().1.push(at as u32);
+    }
+
+    /// A crossing counts as one more if it is the way that the walker wants to go, and as one less if not,
+    /// so that being jostled back and forth adds nothing.
+    pub fn cross(&self, line: usize, is_onward: bool, time: f64) {
+        let Crossings { count, times } = &mut self.open().0.crossings[line];
+        *count += if is_onward { 1 } else { -1 };
         times.get_or_insert([time; 2])[1] = time;
+    }
+
+    pub fn add_effort(&self, effort: Effort) {
+        let total = &mut self.open().0.effort;
+        total.steps += effort.steps;
+        total.acceleration += effort.acceleration;
+        total.sharp_turns += effort.sharp_turns;
     }
 }
 

@@ -2,66 +2,50 @@
 
 use fearless_simd::prelude::*;
 
-use super::person::{Body, Person};
+use super::person::Person;
+use super::roster::Roster;
 use crate::floor::wall::Wall;
 use crate::floor::{Floor, Spot};
 use crate::lanes::{Lane, MAX_LANES, Vector, Wide};
-use crate::models::walker::{ARM, WalkerRule};
+use crate::models::view::{ARM, Company, View};
 use crate::parallel::{keep_capacity, make_room};
+use crate::space::columns::Columns;
 use crate::space::grid::{Bookmarks, Grid};
 use crate::space::{Bounds, columns};
 
-/// What can be seen of the walkers round one, as arrays that run on past the last of them.
-#[derive(Default)]
-pub(crate) struct Company {
-    pub len: usize,
-    pub offset: [Vec<f32>; 2],
-    pub velocity: [Vec<f32>; 2],
-    pub facing: [Vec<f32>; 2],
-    /// Negative for one who rests.
-    pub radius: Vec<f32>,
-}
-
-/// One of a [`Company`].
-pub(crate) struct Other {
-    pub offset: Spot,
-    pub velocity: Spot,
-    pub facing: Spot,
-    pub radius: f32,
-    pub is_resting: bool,
-}
-
-impl Company {
-    pub fn others(&self) -> impl Iterator<Item = Other> {
-        (0..self.len).map(|at| {
-            let pick = |axes: &[Vec<f32>; 2]| Vector([axes[0][at], axes[1][at]]);
-            let (offset, velocity, facing) = (pick(&self.offset), pick(&self.velocity), pick(&self.facing));
-            Other {
-                offset,
-                velocity,
-                facing,
-                radius: self.radius[at].abs(),
-                is_resting: self.radius[at] < 0.0,
-            }
-        })
-    }
-
-    #[inline(always)]
-    fn columns(&mut self) -> [&mut Vec<f32>; 7] {
-        let Self { offset: [x, y], velocity: [vx, vy], facing: [fx, fy], radius, .. } = self;
-        [x, y, vx, vy, fx, fy, radius]
-    }
-}
-
 /// A strip in sight of the one being walked, in some copy of a world that wraps.
 struct Row {
-    /// No walker before `cursor` is in sight of those to come, who only move on along x.
-    cursor: usize,
+    start: usize,
+    /// How far from the looker's own place the last look into it began, for those who face up and down x.
+    /// The next begins about as far from its own.
+    leads: [usize; 2],
     end: usize,
     shift: Spot,
     /// The box round its walkers, shifted.
     low: Spot,
     high: Spot,
+}
+
+impl Row {
+    /// The first walker that is not before `x`.
+    #[inline(always)]
+    fn seek<S: Simd>(&mut self, simd: S, xs: &[f32], x: f32, (at, sense): (usize, usize)) -> usize {
+        let lanes = Wide::<S>::LANES;
+        let base = at.wrapping_add(self.leads[sense]).min(self.end).saturating_sub(lanes).max(self.start);
+        let count = crate::lanes::inlined!(|at: usize| {
+            let before = Wide::load(simd, xs, at).below(Wide::splat(simd, x))
+                & Wide::first(simd, self.end.saturating_sub(at));
+            before.to_bitmask().count_ones() as usize
+        });
+        let passed = count(base) + count(base + lanes);
+        let first = if (passed > 0 || base == self.start) && passed < 2 * lanes {
+            base + passed
+        } else {
+            self.start + xs[self.start..self.end].partition_point(|&other| other < x)
+        };
+        self.leads[sense] = first.wrapping_sub(at);
+        first
+    }
 }
 
 /// Looks round from the walkers of a grid, in their order.
@@ -71,17 +55,15 @@ pub(crate) struct Lookout {
     marks: Bookmarks,
     pub company: Company,
     pub walls: Vec<Wall>,
-    /// Where the company is stored, if anybody wants to know.
-    pub places: Option<Vec<usize>>,
 }
 
 impl Lookout {
-    /// Gets ready for walkers within `bounds`, from `first_x` on.
+    /// Gets ready for walkers within `bounds`.
     #[inline(never)]
-    pub fn enter(&mut self, grid: &Grid, floor: &Floor, bounds: Bounds, first_x: f32) {
+    pub fn enter(&mut self, grid: &Grid, floor: &Floor, bounds: Bounds) {
         let (period, mut walkers) = (floor.arena.size, 0);
         let region = bounds.grown(floor.extremes.sight, floor.arena.span());
-        let behind = Bounds::point([first_x; 3]).grown(floor.extremes.sight, floor.arena.span()).low[0];
+
         self.rows.clear();
         keep_capacity(&mut self.rows, 32);
         grid.strips_across(&region, period, &mut self.marks, |strip, [_, y, _]| {
@@ -89,17 +71,18 @@ impl Lookout {
                 let shift = Vector([x, y]);
                 let [low, high] =
                     [strip.bounds.low, strip.bounds.high].map(|[x, y, _]| Vector([x, y]) + shift);
-                if high[0] >= behind && low[0] <= region.high[0] {
-                    let xs = &grid.agents.position[0][strip.agents()];
-                    let cursor = strip.start as usize + xs.partition_point(|&other| other + x < behind);
-                    self.rows.push(Row { cursor, end: strip.end as usize, shift, low, high });
-                    walkers += xs.len();
+                if high[0] >= region.low[0] && low[0] <= region.high[0] {
+                    let (start, end) = (strip.start as usize, strip.end as usize);
+                    self.rows.push(Row { start, leads: [0; 2], end, shift, low, high });
+                    walkers += end - start;
                 }
             }
         });
-        for column in self.company.columns() {
+        let Company { offset: [x, y], velocity: [vx, vy], size, places, .. } = &mut self.company;
+        for column in [x, y, vx, vy, size] {
             make_room(column, walkers + MAX_LANES);
         }
+        make_room(places, walkers + MAX_LANES);
     }
 
     /// Lists the walls in sight of a walker.
@@ -120,59 +103,55 @@ impl Lookout {
     pub fn find_company<S: Simd>(
         &mut self,
         simd: S,
-        (grid, bodies, floor): (&Grid, &Body<&[f32]>, &Floor),
-        (at, me, rule): (usize, &Person, &WalkerRule),
+        (Roster { grid, sizes, .. }, floor): (&Roster, &Floor),
+        (at, me, view): (usize, &Person, View),
     ) {
         let (spot, facing) = (me.position, me.facing());
         let slack = 0.01 + 4.0 * crate::floor::wall::rounding(spot);
-        let felt = me.body.radius + ARM;
-        let [low, high] = rule.view_box(facing, felt + floor.extremes.radius).map(|corner| spot + corner);
-        let (low, high) = (low - Vector([slack; 2]), high + Vector([slack; 2]));
-        let behind = spot[0] - floor.extremes.sight - slack;
+        let felt = me.radius() + ARM;
+        let [low, high] = view.bounds(facing, me.mind.range, felt + floor.extremes.radius);
+        let (low, high) = (spot + low - Vector([slack; 2]), spot + high + Vector([slack; 2]));
 
         let zero = Wide::splat(simd, 0.0);
         let heading = Vector([zero + facing[0], zero + facing[1]]);
-        let (position, velocity) = (&grid.agents.position, &grid.agents.velocity);
-        let (mut len, mut lists) = (0, self.company.columns().map(|column| &mut column[..]));
-        for row in &mut self.rows {
-            if row.high[1] < low[1] || row.low[1] > high[1] || row.high[0] < low[0] || row.low[0] > high[0] {
+        // With one length for all arrays, one check covers all loads.
+        let (end, Columns { position: [x, y, _], velocity: [vx, vy, _], .. }) = (sizes.len(), &grid.agents);
+        let (position, velocity, sizes) = ([&x[..end], &y[..end]], [&vx[..end], &vy[..end]], &sizes[..end]);
+        let Company { offset: [x, y], velocity: [vx, vy], size, places, .. } = &mut self.company;
+        let room = places.len();
+        let (mut len, lists): (_, [&mut [f32]; 5]) =
+            (0, [&mut x[..room], &mut y[..room], &mut vx[..room], &mut vy[..room], &mut size[..room]]);
+        let places = &mut places[..room];
+        // Rows come in the order of y.
+        let count =
+            |is_counted: &dyn Fn(&Row) -> bool| self.rows.iter().filter(|row| is_counted(row)).count();
+        let (first, beyond) = (count(&|row| row.high[1] < low[1]), count(&|row| row.low[1] <= high[1]));
+        for row in &mut self.rows[first..beyond] {
+            if row.high[0] < low[0] || row.low[0] > high[0] {
                 continue;
             }
             let from = spot - row.shift;
-            let (last_x, mut first) = (high[0] - row.shift[0], row.cursor);
+            let mut first =
+                row.seek(simd, position[0], low[0] - row.shift[0], (at, usize::from(facing[0] < 0.0)));
+            let last_x = high[0] - row.shift[0];
             while first < row.end && position[0][first] <= last_x {
-                let theirs = columns::load::<S, 2>(simd, position, first);
+                let theirs = columns::load::<S, 2>(simd, &position, first);
                 let real = Wide::first(simd, row.end - first);
-                row.cursor += (real & theirs[0].below(zero + (behind - row.shift[0])))
-                    .to_bitmask()
-                    .count_ones() as usize;
                 let offset = Vector([theirs[0] - from[0], theirs[1] - from[1]]);
-                let radius = Wide::load(simd, bodies.radius, first);
-                let touch = radius + felt;
+                let radius = Wide::load(simd, sizes, first);
+                let touch = radius.magnitude() + felt;
                 let mut chosen = real
                     & !Wide::indices(simd, first).simd_eq(at as u32)
-                    & (rule.sees(offset, heading) | offset.squared().smaller(touch * touch));
-                if chosen.any_true() {
-                    for wall in &self.walls {
-                        chosen &= !hides(wall, spot, offset);
-                    }
-                    let [velocity, facing] = [
-                        columns::load::<S, 2>(simd, velocity, first),
-                        columns::load(simd, &bodies.facing, first),
-                    ];
-                    let radius = radius * (Wide::load(simd, bodies.resting, first) * -2.0 + 1.0);
-                    let values =
-                        [offset[0], offset[1], velocity[0], velocity[1], facing[0], facing[1], radius];
-                    for column in 0..lists.len() {
-                        Wide::<S>(values[column].0.compress(chosen)).store(lists[column], len);
-                    }
-                    if let Some(places) = &mut self.places {
-                        places.extend(
-                            (0..Wide::<S>::LANES).filter(|&lane| chosen.test(lane)).map(|lane| first + lane),
-                        );
-                    }
-                    len += chosen.to_bitmask().count_ones() as usize;
+                    & (view.holds(offset, heading, me.mind.range) | offset.squared().smaller(touch * touch));
+                for wall in &self.walls {
+                    chosen &= !hides(wall, spot, offset);
                 }
+                let velocity = columns::load::<S, 2>(simd, &velocity, first);
+                let values = [offset[0], offset[1], velocity[0], velocity[1], radius];
+                for column in 0..lists.len() {
+                    Wide::<S>(values[column].0.compress(chosen)).store(lists[column], len);
+                }
+                len += Wide::<S>::append(Wide::indices(simd, first), chosen, &mut places[len..]);
                 first += Wide::<S>::LANES;
             }
         }

@@ -1,36 +1,40 @@
 //! Walkers in motion.
 //!
-//! A walker looks ahead and makes up its mind a few times a second, at its own moments. Every step it turns
+//! A walker looks ahead and makes up its mind five times a second, at its own moments. Every step it turns
 //! and paces toward what it chose, and stops short of whatever it would touch.
 
 mod adopt;
 pub(crate) mod errand;
 mod family;
-pub(crate) mod kind;
+mod inflow;
+mod kind;
 pub(crate) mod ledger;
-pub(crate) mod look;
+mod look;
+mod motion;
 mod muster;
 mod patience;
 pub(crate) mod person;
 mod place;
+mod roster;
 mod step;
 pub(crate) mod think;
-mod turnover;
 
 use std::sync::Arc;
 
+use crate::floor::Floor;
+use crate::floor::region::Region;
 use crate::floor::route::Atlas;
-use crate::floor::{Floor, Spot};
-use crate::lanes::Vector;
-use crate::space::grid::Grid;
+use crate::floor::wall::Wall;
+use crate::lanes::InstructionSet;
+use errand::Guide;
 use family::Family;
 use kind::Kind;
 use ledger::Ledger;
-use person::{Bodies, Person};
+use person::{Mind, Person};
+use roster::{Roster, Spare};
 use think::Scenery;
-use turnover::Spare;
 
-/// The moment of a step.
+/// The start of a step.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock {
     pub seed: u64,
@@ -39,55 +43,64 @@ pub(crate) struct Clock {
     pub dt: f32,
 }
 
+impl Clock {
+    /// The time after the step.
+    fn end(self) -> f64 {
+        self.time + f64::from(self.dt)
+    }
+}
+
 /// All walkers of a world, whatever their groups, with their floor.
 #[derive(Clone, Debug)]
 pub(crate) struct Crowd {
-    /// These two hold the walkers in one order, which is always sorted between steps.
-    pub grid: Grid,
-    pub bodies: Bodies,
+    pub roster: Roster,
     spare: Spare,
     /// An item for each group.
-    pub kinds: Vec<Kind>,
+    kinds: Vec<Kind>,
     pub atlas: Arc<Atlas>,
     pub families: Vec<Family>,
+    /// The scene's gauges.
+    pub lines: Vec<Wall>,
+    pub areas: Arc<[Region]>,
     pub ledger: Ledger,
+    /// The places of those who leave in the present step.
+    gone: Vec<u32>,
 }
 
 impl Crowd {
-    pub fn len(&self) -> usize {
-        self.grid.agents.len()
-    }
-
     pub fn floor(&self) -> &Floor {
         &self.atlas.floor
     }
 
-    #[inline(always)]
-    pub fn position(&self, at: usize) -> Spot {
-        Vector([self.grid.agents.position[0][at], self.grid.agents.position[1][at]])
-    }
-
-    pub fn person(&self, at: usize) -> Person {
-        Person::read(&self.grid.agents, &self.bodies, at)
-    }
-
-    pub fn people(&self) -> impl ExactSizeIterator<Item = Person> {
-        (0..self.len()).map(|at| self.person(at))
+    pub fn guide(&self, mind: &Mind) -> Guide<'_> {
+        Guide { kind: &self.kinds[usize::from(mind.group)], atlas: &self.atlas }
     }
 
     pub fn scenery(&self, clock: Clock) -> Scenery<'_> {
-        let Self { grid, bodies, kinds, atlas, families, .. } = self;
-        Scenery { grid, bodies: bodies.slices(), kinds, atlas, families, clock }
+        let Self { roster, kinds, atlas, families, lines, .. } = self;
+        Scenery { roster, kinds, atlas, families, lines, clock }
     }
 
-    /// Where the walker with an id is stored.
-    pub fn find(&self, id: u32) -> Option<usize> {
-        self.grid.agents.ids().iter().position(|&other| other == id)
+    /// Whether a walker has arrived and is gone in the next step.
+    pub fn is_leaving(&self, mind: &Mind) -> bool {
+        mind.has_arrived && !self.guide(mind).kind.stays
     }
 
     /// Whether everybody has left or is leaving, and no source has more to let in.
     pub fn is_over(&self) -> bool {
-        self.bodies.minds.iter().all(|mind| mind.has_arrived && !self.kinds[usize::from(mind.group)].stays)
+        (0..self.roster.len()).all(|at| self.is_leaving(self.roster.mind(at)))
             && !self.kinds.iter().any(Kind::has_more_to_come)
+    }
+
+    /// Removes the walkers that `is_doomed` picks by id.
+    pub fn remove(&mut self, is_doomed: impl Fn(u32) -> bool, time: f64, set: InstructionSet) {
+        let people: Vec<Person> = self.roster.people().filter(|person| !is_doomed(person.id)).collect();
+        self.enrol(&people, false, time, set);
+    }
+
+    /// Adds walkers, after dropping all that it has unless it is to `keep` them.
+    fn enrol(&mut self, people: &[Person], keep: bool, time: f64, set: InstructionSet) {
+        self.roster.add(people, keep, &mut self.spare, set);
+        self.gather_families(time);
     }
 }

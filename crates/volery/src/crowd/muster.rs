@@ -43,7 +43,7 @@ impl<'a> Muster<'a> {
 
     fn taken(&mut self) -> &Occupancy<'a> {
         for (person, _) in &self.roll[self.recorded..] {
-            self.taken.insert(person.position, person.body.radius);
+            self.taken.insert(person.position, person.radius());
         }
         self.recorded = self.roll.len();
         &self.taken
@@ -53,7 +53,7 @@ impl<'a> Muster<'a> {
     /// drops as many of the newest. Whoever no longer fits where it stands moves to the nearest free spot.
     pub fn carry_over(&mut self, crowd: &Crowd, old: &Scene, is_fresh_atlas: bool) -> Result<()> {
         let (floor, mut displaced) = (&*self.atlas.floor, Vec::new());
-        let mut people: Vec<Person> = crowd.people().collect();
+        let mut people: Vec<Person> = crowd.roster.people().collect();
         people.sort_unstable_by_key(|person| (person.mind.group, person.id));
         for members in people.chunk_by(|a, b| a.mind.group == b.mind.group) {
             let Some((name, was)) = old.groups.get_index(members[0].mind.group.into()) else { continue };
@@ -72,16 +72,17 @@ impl<'a> Muster<'a> {
                     let shift = |spot: Spot| floor.anchor.local(crowd.floor().anchor.global(spot));
                     (person.position, person.mind.goal) = (shift(person.position), shift(person.mind.goal));
                 }
-                let radius = person.body.radius;
+                let radius = person.radius();
                 (person.position, person.mind.group) = (floor.wrapped(person.position), group as u16);
+                person.body.is_near = 1.0;
                 let need = self.update(&mut person, [before, after], is_fresh_atlas);
-                let is_moved = (is_fresh_atlas || person.body.radius > radius)
-                    && !floor.fits(person.position, person.body.radius);
+                let is_moved = (is_fresh_atlas || person.radius() > radius)
+                    && !floor.fits(person.position, person.radius());
                 if is_moved { &mut displaced } else { &mut self.roll }.push((person, need));
             }
         }
         for (mut person, need) in displaced {
-            let (spot, radius, taken) = (person.position, person.body.radius, self.taken());
+            let (spot, radius, taken) = (person.position, person.radius(), self.taken());
             person.position =
                 spiral(floor, spot, radius).find(|&spot| taken.has_room(spot, radius)).ok_or_else(|| {
                     Error::new(
@@ -101,7 +102,7 @@ impl<'a> Muster<'a> {
         let [radius, pace] = guide.kind.build(self.clock.seed, person.id);
         let is_resized = (before.radius, before.radius_spread) != (after.radius, after.radius_spread);
         if is_resized {
-            person.body.radius = radius;
+            person.set_radius(radius);
         }
         let mut is_sent = destination(before) != destination(after);
         let own = (!is_sent && person.mind.errand == Errand::Goal).then_some(person.mind.goal);
@@ -161,10 +162,10 @@ impl<'a> Muster<'a> {
             let cell = |column: usize| row.get(column).copied().filter(|value| !value.is_nan());
             let spot = |x: f64, y: f64| floor.wrapped(floor.anchor.local([x, y]));
             let mut person = guide.newcomer(group, id, spot(row[0], row[1]), self.clock);
-            person.body.radius = cell(4).map_or(person.body.radius, |radius| radius as f32);
+            person.set_radius(cell(4).map_or(person.radius(), |radius| radius as f32));
             person.mind.pace = cell(5).map_or(person.mind.pace, |speed| speed as f32);
-            if !floor.fits(person.position, person.body.radius) {
-                let (radius, at) = (person.body.radius, floor.anchor.name(person.position));
+            if !floor.fits(person.position, person.radius()) {
+                let (radius, at) = (person.radius(), floor.anchor.name(person.position));
                 let fault = if floor.fits(person.position, 0.0) {
                     format!(
                         "its centre is {:.3} m from it, but its radius is {radius}",
@@ -214,7 +215,7 @@ impl<'a> Muster<'a> {
         };
         for (nth, id) in ids.enumerate() {
             let mut person = guide.newcomer(group, id, Spot::default(), clock);
-            let (radius, taken) = (person.body.radius, self.taken());
+            let (radius, taken) = (person.radius(), self.taken());
             let spot = if mothers.is_empty() {
                 let mut spots = site.random(Dice::new(clock.seed, 0, Word(id)), Purpose::PLACE, 100_000);
                 grid.get(nth).copied().or_else(|| spots.find(|&spot| taken.has_room(spot, radius)))
@@ -239,10 +240,10 @@ impl<'a> Muster<'a> {
     fn try_source(&self, group: usize) -> Result<()> {
         let (guide, floor) = (self.guide(group), &*self.atlas.floor);
         let mut person = guide.newcomer(group, 0, Spot::default(), self.clock);
-        [person.body.radius, person.mind.pace] = guide.kind.largest();
+        [person.body.size, person.mind.pace] = guide.kind.largest();
         let site = Site::new(guide.kind, floor);
         let mut spots = site.random(Dice::new(self.clock.seed, 0, Word(0)), Purpose::PLACE, 100_000);
-        person.position = (spots.find(|&spot| floor.fits(spot, person.body.radius)))
+        person.position = (spots.find(|&spot| floor.fits(spot, person.radius())))
             .ok_or_else(|| Error::new("area", "has no spot on the floor where a walker fits"))?;
         guide.assign(&mut person, None, self.clock);
         guide.launch(&mut person, true).map(drop)

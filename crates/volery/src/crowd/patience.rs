@@ -3,9 +3,11 @@
 //! All of it goes by what can be seen. Of two who block each other, the one who faces more toward
 //! [`RIGHT_OF_WAY`] goes on. That is the same all along a queue, so those behind one who backs off do so too.
 
-use super::look::Company;
+use super::look::Lookout;
 use super::person::{Errand, Mind, Person};
+use super::think::Scenery;
 use crate::floor::Spot;
+
 use crate::lanes::{Dice, Purpose, Vector};
 use crate::models::walker::Intent;
 
@@ -15,6 +17,15 @@ const RIGHT_OF_WAY: Spot = Vector([0.882, 0.471]);
 const PROGRESS: f32 = 0.25;
 /// Others within this gap, in metres, are in the way.
 const CLOSE: f32 = 0.45;
+
+/// A place is narrow if a wall is within this gap, in metres.
+const NARROW: f32 = 1.0;
+/// The seconds without progress after which a walker yields to the right of way in a narrow place and in the
+/// open; and after which it may back off from anyone who faces it, and from anyone who stands.
+const YIELD_IN_NARROWS: f32 = 1.5;
+const YIELD_IN_THE_OPEN: f32 = 12.0;
+const FACED: f32 = 5.0;
+const WEDGED: f32 = 8.0;
 
 /// Who stands in a walker's way.
 #[derive(Default)]
@@ -29,20 +40,19 @@ struct Obstruction {
 }
 
 impl Obstruction {
-    fn of(person: &Person, wish: Spot, company: &Company) -> Self {
+    fn of(person: &Person, wish: Spot, scenery: &Scenery, lookout: &Lookout) -> Self {
         let mut found = Self::default();
-        for other in company.others() {
-            let distance = other.offset.length();
-            if distance - other.radius - person.body.radius > CLOSE || other.offset.dot(wish) < 0.2 * distance
-            {
+        for (at, offset) in lookout.company.others().filter(|(_, offset)| offset.dot(wish) >= 0.0) {
+            let (distance, size) = (offset.length(), scenery.roster.sizes[at]);
+            if distance - size.abs() - person.radius() > CLOSE {
                 continue;
             }
-            let opposes =
-                !other.is_resting && other.facing.dot(wish) < 0.0 && other.facing.dot(other.offset) < 0.0;
+            let facing = scenery.roster.facing(at);
+            let opposes = size > 0.0 && facing.dot(wish) < -0.4 && facing.dot(offset) < -0.3 * distance;
             found.opposes |= opposes;
             found.outranks |= opposes && wish.dot(RIGHT_OF_WAY) < 0.0;
-            found.rests |= other.is_resting;
-            found.stops |= other.velocity.squared() < 0.05 * 0.05;
+            found.rests |= size < 0.0;
+            found.stops |= scenery.roster.velocity(at).squared() < 0.05 * 0.05;
         }
         found
     }
@@ -54,7 +64,7 @@ impl Obstruction {
 pub(super) fn reconsider(
     person: &mut Person,
     intent: &mut Intent,
-    company: &Company,
+    (scenery, lookout): (&Scenery, &Lookout),
     (seconds, dice): (f32, Dice<f32>),
     stays: bool,
 ) -> bool {
@@ -64,19 +74,30 @@ pub(super) fn reconsider(
     if mind.gain > PROGRESS.min(0.5 * mind.pace) {
         (mind.gain, mind.stalled) = (0.0, 0.0);
     }
-    (mind.stalled > 0.9 || mind.giving_way > 0.0)
-        && lose_patience(person, intent, company, (seconds, dice), stays)
+    let patience = if stays {
+        0.9
+    } else if lookout.walls.is_empty() {
+        FACED
+    } else {
+        YIELD_IN_NARROWS
+    };
+    (mind.stalled > patience || mind.giving_way > 0.0)
+        && lose_patience(person, intent, (scenery, lookout), (seconds, dice), stays)
 }
 
 #[inline(never)]
 fn lose_patience(
     person: &mut Person,
     intent: &mut Intent,
-    company: &Company,
+    (scenery, lookout): (&Scenery, &Lookout),
     (seconds, dice): (f32, Dice<f32>),
     stays: bool,
 ) -> bool {
-    let blocked = Obstruction::of(person, intent.wish, company);
+    let blocked = Obstruction::of(person, intent.wish, scenery, lookout);
+    let is_narrow = lookout
+        .walls
+        .iter()
+        .any(|wall| wall.away(person.position).length() - wall.radius - person.radius() < NARROW);
     let mind = &mut person.mind;
     if stays && mind.errand != Errand::Mother {
         // It tries for about as long as it would take to walk round those who are there.
@@ -90,24 +111,29 @@ fn lose_patience(
     let once_in = |mean: f32| draw(0) * mean < seconds;
     if mind.giving_way > 0.0 {
         mind.giving_way = (mind.giving_way - seconds).max(if blocked.outranks { 0.5 } else { 0.0 });
-    } else if blocked.outranks && mind.stalled > 1.5 {
-        back_off(mind, 1.0 + draw(1));
-    } else if intent.pace > 0.0 && !blocked.rests {
-        let is_wedged = (blocked.opposes && mind.stalled > 4.0 && once_in(3.0))
-            || (blocked.stops && mind.stalled > 8.0 && once_in(8.0));
+    } else if blocked.outranks && mind.stalled > if is_narrow { YIELD_IN_NARROWS } else { YIELD_IN_THE_OPEN }
+    {
+        back_off(mind, 1.0 + draw(1), 0.7);
+    } else if intent.pace > 0.0 && !(stays && blocked.rests && intent.is_last) {
+        let is_wedged = ((blocked.opposes || blocked.rests) && mind.stalled > FACED && once_in(3.0))
+            || (blocked.stops && mind.stalled > WEDGED && once_in(8.0));
         if is_wedged {
-            back_off(mind, 1.0 + 1.5 * draw(1));
+            back_off(
+                mind,
+                (1.0 + 1.5 * draw(1)) * if blocked.rests { 2.0 } else { 1.0 },
+                6.0 * draw(3) - 3.0,
+            );
         }
     }
     // A route can lead through a gap that only seemed wide enough from afar.
     mind.has_route &= mind.stalled < 2.0 || draw(2) * 3.0 > seconds;
     if mind.giving_way > 0.0 {
-        let wish = (intent.wish.across() * 0.7 - intent.wish).unit();
-        *intent = Intent { wish, pace: mind.pace, distance: 1.0, is_last: false };
+        let wish = (intent.wish.across() * mind.veer - intent.wish).unit();
+        *intent = Intent { wish, pace: mind.pace, distance: 1.0, is_last: false, tolerance: 1.0 };
     }
     false
 }
 
-fn back_off(mind: &mut Mind, seconds: f32) {
-    (mind.giving_way, mind.stalled, mind.gain) = (seconds, 0.0, 0.0);
+fn back_off(mind: &mut Mind, seconds: f32, veer: f32) {
+    (mind.giving_way, mind.veer, mind.stalled, mind.gain) = (seconds, veer, 0.0, 0.0);
 }

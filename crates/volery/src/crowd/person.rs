@@ -1,10 +1,12 @@
 //! What is stored of a walker: a body that others can see, and a mind that they cannot.
 
+use std::ops::Deref;
+
 use crate::floor::Spot;
 use crate::floor::route::{Route, Size};
 use crate::lanes::{MAX_LANES, Vector};
 use crate::space::column::Column;
-use crate::space::columns::{Columns, State};
+use crate::space::columns::State;
 
 /// The numbers of a walker that steps work on in lanes, besides its position and velocity. `T` is one
 /// walker's number, a vector of several walkers', or an array of all.
@@ -12,35 +14,53 @@ use crate::space::columns::{Columns, State};
 pub(crate) struct Body<T> {
     /// At length 1.
     pub facing: [T; 2],
-    pub radius: T,
-    /// 1 for one who stands for good, and else 0.
-    pub resting: T,
+    /// Its radius, negated if it stands for good.
+    pub size: T,
     /// How fast it is turning left, in radians a second.
     pub spin: T,
     /// How far it still means to turn left, and the speed that it means to have.
     pub turn: T,
     pub speed: T,
+    /// Steps until it next looks ahead.
+    pub wait: T,
+    /// 1 if it may reach a wall, a target or a gauge before then, and else 0.
+    pub is_near: T,
 }
 
 /// How many numbers a [`Body`] has.
-pub(crate) const NUMBERS: usize = 7;
+pub(crate) const NUMBERS: usize = 8;
 
 impl<T> From<[T; NUMBERS]> for Body<T> {
     #[inline(always)]
-    fn from([x, y, radius, resting, spin, turn, speed]: [T; NUMBERS]) -> Self {
-        Self { facing: [x, y], radius, resting, spin, turn, speed }
+    fn from([x, y, size, spin, turn, speed, wait, is_near]: [T; NUMBERS]) -> Self {
+        Self { facing: [x, y], size, spin, turn, speed, wait, is_near }
     }
 }
 
 impl<T> Body<T> {
     #[inline(always)]
     pub fn numbers(self) -> [T; NUMBERS] {
-        let Self { facing: [x, y], radius, resting, spin, turn, speed } = self;
-        [x, y, radius, resting, spin, turn, speed]
+        let Self { facing: [x, y], size, spin, turn, speed, wait, is_near } = self;
+        [x, y, size, spin, turn, speed, wait, is_near]
+    }
+}
+
+impl<T: Deref<Target = [f32]>> Body<T> {
+    #[inline(always)]
+    pub fn get(&self, at: usize) -> Body<f32> {
+        let Self { facing: [x, y], size, spin, turn, speed, wait, is_near } = self;
+        [x[at], y[at], size[at], spin[at], turn[at], speed[at], wait[at], is_near[at]].into()
     }
 }
 
 impl Body<&mut [f32]> {
+    /// The arrays from `at` on.
+    #[inline(always)]
+    pub fn part(&mut self, at: usize) -> Body<&mut [f32]> {
+        let Self { facing: [x, y], size, spin, turn, speed, wait, is_near } = self;
+        [x, y, size, spin, turn, speed, wait, is_near].map(|column| &mut column[at..]).into()
+    }
+
     pub fn split_at(self, at: usize) -> (Self, Self) {
         let mut first = self.numbers();
         let second = first.each_mut().map(|column| column.split_off_mut(at..).unwrap_or_default());
@@ -65,10 +85,12 @@ pub(crate) const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Mind {
     pub group: u16,
-    /// Steps until it next looks ahead.
-    pub wait: u16,
+
     /// Its preferred speed.
     pub pace: f32,
+
+    /// How far it sees now.
+    pub range: f32,
     pub errand: Errand,
     pub has_arrived: bool,
     /// How many of its group's waypoints it has passed.
@@ -88,11 +110,12 @@ pub(crate) struct Mind {
     /// How far it has got on since it last counted that as progress, and the seconds since.
     pub gain: f32,
     pub stalled: f32,
-    /// For how many more seconds it backs off.
+    /// For how many more seconds it backs off, and how far to the left of straight back, as a slope.
     pub giving_way: f32,
+    pub veer: f32,
 }
 
-/// The bodies and minds of a crowd. Like [`Columns`], each array of numbers runs on past the last walker.
+/// The bodies and minds of a crowd. Each array of numbers runs on past the last walker.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bodies {
     pub numbers: [Column<f32>; NUMBERS],
@@ -105,6 +128,13 @@ impl Bodies {
             column.resize(len + MAX_LANES);
         }
         self.minds.resize(len, Mind::default());
+    }
+
+    pub fn set(&mut self, at: usize, body: Body<f32>, mind: Mind) {
+        for (column, number) in self.numbers.iter_mut().zip(body.numbers()) {
+            column[at] = number + 0.0;
+        }
+        self.minds[at] = mind;
     }
 
     pub fn parts_mut(&mut self) -> (Body<&mut [f32]>, &mut [Mind]) {
@@ -128,20 +158,9 @@ pub(crate) struct Person {
 }
 
 impl Person {
-    #[inline]
-    pub fn read(agents: &Columns, bodies: &Bodies, at: usize) -> Self {
-        let State { id, position: [x, y, _], velocity: [vx, vy, _] } = agents.get(at);
-        let body = bodies.numbers.each_ref().map(|column| column[at]).into();
-        Self { id, position: Vector([x, y]), velocity: Vector([vx, vy]), body, mind: bodies.minds[at] }
-    }
-
-    pub fn write(&self, agents: &mut Columns, bodies: &mut Bodies, at: usize) {
+    pub fn state(&self) -> State {
         let [position, velocity] = [self.position, self.velocity].map(|Vector([x, y])| [x, y, 0.0]);
-        agents.set(at, State { id: self.id, position, velocity });
-        for (column, number) in bodies.numbers.iter_mut().zip(self.body.numbers()) {
-            column[at] = number + 0.0;
-        }
-        bodies.minds[at] = self.mind;
+        State { id: self.id, position, velocity }
     }
 
     pub fn facing(&self) -> Spot {
@@ -149,6 +168,14 @@ impl Person {
     }
 
     pub fn is_resting(&self) -> bool {
-        self.body.resting > 0.0
+        self.body.size < 0.0
+    }
+
+    pub fn radius(&self) -> f32 {
+        self.body.size.abs()
+    }
+
+    pub fn set_radius(&mut self, radius: f32) {
+        self.body.size = radius.copysign(self.body.size);
     }
 }

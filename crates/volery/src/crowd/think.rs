@@ -6,23 +6,25 @@ use super::Clock;
 use super::errand::Guide;
 use super::family::Family;
 use super::kind::{Destination, Kind};
+
 use super::look::Lookout;
 use super::patience;
-use super::person::{Body, Errand, NONE, Person};
+use super::person::{Errand, NONE, Person};
+use super::roster::Roster;
 use crate::floor::route::Atlas;
 use crate::floor::wall::Wall;
 use crate::lanes::{Dice, InstructionSet, Word};
-use crate::models::walker::{Intent, Weighing, Workings};
-use crate::space::grid::Grid;
+use crate::models::threat::Notes;
+use crate::models::walker::{Intent, Stance, Weighing};
 
 /// All that walkers read during a step.
 #[derive(Clone, Copy)]
 pub(crate) struct Scenery<'a> {
-    pub grid: &'a Grid,
-    pub bodies: Body<&'a [f32]>,
+    pub roster: &'a Roster,
     pub kinds: &'a [Kind],
     pub atlas: &'a Atlas,
     pub families: &'a [Family],
+    pub lines: &'a [Wall],
     pub clock: Clock,
 }
 
@@ -30,7 +32,7 @@ pub(crate) struct Scenery<'a> {
 #[derive(Default)]
 pub(crate) struct Thinker {
     pub lookout: Lookout,
-    workings: Workings,
+    notes: Notes,
 }
 
 impl Thinker {
@@ -43,28 +45,35 @@ impl Thinker {
         scenery: &Scenery,
         (at, me): (usize, &mut Person),
     ) -> Option<Weighing> {
-        let Scenery { grid, bodies, atlas, clock, .. } = scenery;
+        let Scenery { roster, atlas, clock, .. } = scenery;
         let kind = &scenery.kinds[usize::from(me.mind.group)];
-        // Each walker keeps to its own moments, so that the work is spread over the steps.
+        // Each walker keeps to its own moments. That spreads the work, and two who meet do not mirror each other.
         let interval = kind.rule.interval;
-        me.mind.wait = interval - ((clock.step as u32).wrapping_add(me.id) % u32::from(interval)) as u16;
+        me.body.wait = (interval - (clock.step as u32).wrapping_add(me.id) % interval) as f32;
+        me.body.is_near = f32::from(u8::from(me.velocity.is_some()));
         if me.is_resting() {
             return None;
         }
+        let seconds = interval as f32 * clock.dt;
+        me.mind.range = me.mind.range.min(kind.rule.view.sight);
         let lookout = &mut self.lookout;
         lookout.find_walls(&atlas.floor, me.position);
-        lookout.find_company(simd, (grid, bodies, &atlas.floor), (at, me, &kind.rule));
+        lookout.find_company(simd, (roster, &atlas.floor), (at, me, kind.rule.view));
 
         let mut intent = scenery.intent(kind, me, &lookout.walls);
         let dice = Dice::new(clock.seed, clock.step, Word(me.id));
-        let moment = (f32::from(interval) * clock.dt, dice);
-        if patience::reconsider(me, &mut intent, &lookout.company, moment, kind.stays) {
-            (me.body.resting, me.body.turn, me.body.speed) = (1.0, 0.0, 0.0);
+        let moment = (seconds, dice);
+        if patience::reconsider(me, &mut intent, (scenery, lookout), moment, kind.stays) {
+            (me.body.size, me.body.turn, me.body.speed) = (-me.radius(), 0.0, 0.0);
             return None;
         }
-        let weighing =
-            kind.rule.weigh(simd, (me, intent, dice), (&lookout.company, &lookout.walls), &mut self.workings);
+        let stance = Stance { position: me.position, facing: me.facing(), radius: me.radius() };
+        self.notes.take(simd, &kind.rule, (&stance, &intent), &lookout.company);
+        let weighing = kind.rule.weigh(simd, (&stance, &intent), (&self.notes, &lookout.walls), dice);
         (me.body.turn, me.body.speed) = (weighing.turn, weighing.speed);
+        me.mind.range = kind.rule.view.next_range(me.mind.range, lookout.company.len);
+        let reach = 1.01 * atlas.floor.extremes.speed * seconds + 0.01;
+        me.body.is_near = f32::from(u8::from(scenery.slack(kind, me, &lookout.walls) < reach));
         Some(weighing)
     }
 }
@@ -80,6 +89,21 @@ pub(crate) fn think_once(
 }
 
 impl Scenery<'_> {
+    /// A distance that a walker must go at least, before it can touch a wall or reach a target or a gauge.
+    #[inline(always)]
+    fn slack(&self, kind: &Kind, me: &Person, walls: &[Wall]) -> f32 {
+        let (floor, spot) = (&self.atlas.floor, me.position);
+        let mut slack =
+            Guide { kind, atlas: self.atlas }.slack(&me.mind, spot).min(floor.extremes.sight - me.radius());
+        for wall in walls {
+            slack = slack.min(wall.away(spot).length() - wall.radius - me.radius());
+        }
+        for line in self.lines {
+            slack = slack.min(if floor.wraps() { 0.0 } else { line.away(spot).length() });
+        }
+        if me.mind.has_arrived { 0.0 } else { slack - 4.0 * crate::floor::wall::rounding(spot) }
+    }
+
     /// Where a walker wants to go, and how fast, if nobody were in the way.
     #[inline]
     pub fn intent(&self, kind: &Kind, me: &mut Person, walls: &[Wall]) -> Intent {
@@ -89,13 +113,14 @@ impl Scenery<'_> {
             (Some(toward), ..) => guide.lead(me, toward, walls),
             (_, Some(family), _) if me.mind.errand == Errand::Mother => return family.lead(guide, me, walls),
             (.., Destination::Direction(wish)) => {
-                Intent { wish, pace: me.mind.pace, distance: f32::MAX, is_last: false }
+                Intent { wish, pace: me.mind.pace, distance: f32::MAX, is_last: false, tolerance: 1.0 }
             }
-            _ => Intent { wish: me.facing(), pace: 0.0, distance: 0.0, is_last: true },
+            _ => Intent { wish: me.facing(), pace: 0.0, distance: 0.0, is_last: true, tolerance: 1.0 },
         };
         intent.pace *= family.map_or(1.0, Family::haste);
         if intent.is_last {
-            intent.pace = intent.pace.min(approach_speed(kind, me, &intent));
+            intent.pace =
+                intent.pace.min(approach_speed(kind, me, &intent, kind.rule.interval as f32 * self.clock.dt));
         }
         intent
     }
@@ -103,7 +128,7 @@ impl Scenery<'_> {
 
 /// The speed at which a walker can still stop on its goal if it stays, and cannot miss it if it leaves.
 #[inline]
-fn approach_speed(kind: &Kind, me: &Person, intent: &Intent) -> f32 {
+fn approach_speed(kind: &Kind, me: &Person, intent: &Intent, seconds: f32) -> f32 {
     let rest = intent.distance + me.mind.route.finish.short;
     match (kind.stays, me.mind.errand) {
         (true, Errand::Goal) if me.mind.has_arrived => {
@@ -111,7 +136,9 @@ fn approach_speed(kind: &Kind, me: &Person, intent: &Intent) -> f32 {
         }
         (true, _) if me.mind.has_arrived => 0.0,
         (true, _) => rest + 0.2,
-        (false, Errand::Goal) => 2.0 * intent.distance + 8.0 * kind.goal_radius * me.mind.pace,
+        (false, Errand::Goal) if kind.goal_radius < (me.mind.pace * seconds).max(0.15) => {
+            rest / (3.0 * seconds).max(0.6)
+        }
         (false, _) => f32::MAX,
     }
 }

@@ -101,6 +101,10 @@ impl Floor {
         !self.close.walls.is_empty()
     }
 
+    pub fn wraps(&self) -> bool {
+        self.arena.size != [0.0; 3]
+    }
+
     /// The point of the world that stands for `spot`, where edges wrap.
     #[inline]
     pub fn wrapped(&self, spot: Spot) -> Spot {
@@ -137,7 +141,21 @@ impl Floor {
 
     /// Whether a body can walk straight from one point to another.
     pub fn is_clear(&self, from: Spot, to: Spot, radius: f32) -> bool {
-        let radius = radius - 2.0 * TOUCH - wall::rounding(from) - wall::rounding(to);
-        !self.close.any_along(from, to, |wall| wall.blocks(from, to, radius))
+        self.blocker(from, to, radius, None).is_none()
+    }
+
+    /// A wall in the way of such a walk. The `suspect` is tried first.
+    fn blocker<'a>(
+        &'a self,
+        from: Spot,
+        to: Spot,
+        radius: f32,
+        suspect: Option<&'a Wall>,
+    ) -> Option<&'a Wall> {
+        let (path, radius) =
+            (Wall::side(from, to), radius - 2.0 * TOUCH - wall::rounding(from) - wall::rounding(to));
+        suspect
+            .filter(|wall| wall.blocks(&path, radius))
+            .or_else(|| self.close.find_along(&path, |wall| wall.blocks(&path, radius)))
     }
 }

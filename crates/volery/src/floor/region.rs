@@ -103,12 +103,9 @@ impl Region {
             (from.min(to) < -margin && from.max(to) > margin).then(|| from / (from - to))
         };
         index.walls.iter().find_map(|side| {
-            let share = std::cell::Cell::new(None);
-            index.any_along(side.from, side.to, |other| {
-                share.set(straddles(side, other).and(straddles(other, side)));
-                share.get().is_some()
-            });
-            share.get().map(|share| side.from + (side.to - side.from) * share)
+            let other = index
+                .find_along(side, |other| straddles(side, other).and(straddles(other, side)).is_some())?;
+            Some(side.from + (side.to - side.from) * straddles(other, side)?)
         })
     }
 }

@@ -90,17 +90,29 @@ impl Roadmap {
         Self { radius, links: vec![OnceLock::new(); nodes.len()], nodes }
     }
 
-    /// The nodes that a shortest route can go to straight from this one, and how far they are.
-    pub fn links(&self, floor: &Floor, from: usize) -> &[(u16, f32)] {
-        self.links[from].get_or_init(|| {
-            let node = &self.nodes[from];
-            let others = self.nodes.iter().zip(0..).filter(|&(other, number)| {
-                node.may_lead_to(other.at)
-                    && other.may_lead_to(node.at)
-                    && usize::from(number) != from
-                    && floor.is_clear(node.at, other.at, self.radius)
-            });
-            others.map(|(other, number)| (number, (other.at - node.at).length())).collect()
+    /// The nodes that a shortest route can go to straight from this one, and how far they are. Of the others
+    /// that it grazes, only those that `is_wanted` are tried for walls, which is what takes the time.
+    pub fn find_links<'a>(
+        &'a self,
+        floor: &'a Floor,
+        from: usize,
+        is_wanted: impl Fn(usize, f32) -> bool + 'a,
+    ) -> impl Iterator<Item = (u16, f32)> + 'a {
+        let node = &self.nodes[from];
+        let grazed = self
+            .nodes
+            .iter()
+            .enumerate()
+            .filter(|(_, other)| node.may_lead_to(other.at) & other.may_lead_to(node.at));
+        grazed.filter_map(move |(number, other)| {
+            let length = (other.at - node.at).length();
+            (number != from && is_wanted(number, length) && floor.is_clear(node.at, other.at, self.radius))
+                .then_some((number as u16, length))
         })
+    }
+
+    /// All of them, which are kept for later searches.
+    pub fn links(&self, floor: &Floor, from: usize) -> &[(u16, f32)] {
+        self.links[from].get_or_init(|| self.find_links(floor, from, |_, _| true).collect())
     }
 }

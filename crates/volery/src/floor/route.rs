@@ -136,23 +136,27 @@ impl Atlas {
         visit: impl FnMut(&Node),
     ) -> Option<Found> {
         let (floor, (map, fields)) = (&*self.floor, self.map(size));
-        let search = |targets, landings| Search { floor, map, to: Destination { targets, landings } };
         let is_usable = map.nodes.len() <= Roadmap::MAX_NODES;
         SCRATCH.with_borrow_mut(|(own, heap)| match toward {
             Toward::Place(place) => {
-                let targets = &self.places[place as usize];
+                let (targets, keeps_links) = (&self.places[place as usize][..], self.places.len() > 8);
                 let field = fields[place as usize].get_or_init(|| {
                     let (mut field, mut landings) = (Field::default(), Vec::new());
                     for (target, number) in targets.iter().zip(0..) {
                         target.add_landings(floor, map.radius, number, &mut landings);
                     }
                     if is_usable {
-                        Search { floor, map, to: Destination { targets, landings: &landings } }
+                        Search { floor, map, to: Destination { targets, landings: &landings }, keeps_links }
                             .spread(&mut field, heap, None);
                     }
                     Field { landings, ..field }
                 });
-                let search = search(targets, &field.landings);
+                let search = Search {
+                    floor,
+                    map,
+                    to: Destination { targets, landings: &field.landings },
+                    keeps_links,
+                };
                 let direct = search.to.approach(floor, from, radius);
                 let bound = direct.map_or(f32::MAX, |(_, length)| length);
                 let first = (bound > search.to.distance(from) + 0.01)
@@ -164,8 +168,12 @@ impl Atlas {
                     ([Target::Disc { center, radius: within }], std::mem::take(&mut own.landings));
                 landings.clear();
                 targets[0].add_landings(floor, map.radius, 0, &mut landings);
-                let search =
-                    Search { floor, map, to: Destination { targets: &targets, landings: &landings } };
+                let search = Search {
+                    floor,
+                    map,
+                    to: Destination { targets: &targets, landings: &landings },
+                    keeps_links: true,
+                };
                 let direct = search.to.approach(floor, from, radius);
                 let first =
                     (direct.is_none() && is_usable).then(|| search.spread(own, heap, Some((from, radius))));
@@ -207,10 +215,13 @@ impl Atlas {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Search<'a> {
     floor: &'a Floor,
     map: &'a Roadmap,
     to: Destination<'a>,
+    /// Whether many more searches are likely to follow.
+    keeps_links: bool,
 }
 
 impl Search<'_> {
@@ -218,7 +229,7 @@ impl Search<'_> {
     /// the first corner for the `walker` at a spot with a radius.
     fn spread(&self, field: &mut Field, heap: &mut Heap, walker: Option<(Spot, f32)>) -> Option<usize> {
         const UNSETTLED: u16 = NONE - 1;
-        let Self { floor, map, to } = *self;
+        let (Self { floor, map, to, .. }, mut found) = (*self, Vec::new());
         let rest = |node: usize| walker.map_or(0.0, |(from, _)| (map.nodes[node].at - from).length());
         field.distance.clear();
         field.distance.resize(map.nodes.len(), f32::MAX);
@@ -256,7 +267,15 @@ impl Search<'_> {
             {
                 return Some(number);
             }
-            for &(other, length) in map.links(floor, number) {
+            let links = if self.keeps_links {
+                map.links(floor, number)
+            } else {
+                let (here, Field { distance, .. }) = (field.distance[number], &*field);
+                found.clear();
+                found.extend(map.find_links(floor, number, |other, length| here + length < distance[other]));
+                &found
+            };
+            for &(other, length) in links {
                 let (other, length) = (usize::from(other), field.distance[number] + length);
                 if length < field.distance[other] && field.next[other] == UNSETTLED {
                     field.distance[other] = length;

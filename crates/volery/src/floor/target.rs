@@ -1,6 +1,7 @@
 //! What a route can lead to, and the last straight stretch there.
 
 use super::region::Region;
+use super::wall::Wall;
 use super::{Floor, Spot};
 use crate::lanes::Vector;
 
@@ -38,6 +39,17 @@ impl Target {
         match self {
             Self::Disc { center, radius } => (spot - *center).squared() <= radius * radius,
             Self::Area(region) => region.contains(spot),
+        }
+    }
+
+    /// No more than the distance from `spot`.
+    #[inline]
+    pub fn slack(&self, spot: Spot) -> f32 {
+        match self {
+            Self::Disc { center, radius } => (spot - *center).length() - radius,
+            Self::Area(Region { bounds: [low, high], .. }) => {
+                (low[0] - spot[0]).max(spot[0] - high[0]).max(low[1] - spot[1]).max(spot[1] - high[1])
+            }
         }
     }
 
@@ -116,10 +128,14 @@ impl Destination<'_> {
             .nearest(from)
             .filter(|finish| self.targets[usize::from(finish.target)].contains(finish.spot));
         let mut best: Option<(Finish, f32)> = None;
+        // Whatever blocks one way often blocks the next too, and is quicker to try than all walls.
+        let mut blocker: Option<&Wall> = None;
         for finish in nearest.chain(self.landings.iter().copied()) {
             let (entry, distance) = finish.entry(from);
-            if best.is_none_or(|(_, least)| distance < least) && floor.is_clear(from, entry, body) {
-                best = Some((finish, distance));
+            if best.is_none_or(|(_, least)| distance < least) {
+                let found = floor.blocker(from, entry, body, blocker);
+                (blocker, best) =
+                    (found.or(blocker), if found.is_some() { best } else { Some((finish, distance)) });
             }
         }
         best

@@ -56,11 +56,11 @@ impl Wall {
             && (way.cross(self.from - from) < 0.0) != (way.cross(self.to - from) < 0.0)
     }
 
-    /// Whether a body that walks straight between two points runs into the wall.
+    /// Whether a body that walks along `path` runs into the wall.
     #[inline]
-    pub fn blocks(&self, from: Spot, to: Spot, radius: f32) -> bool {
+    pub fn blocks(&self, path: &Self, radius: f32) -> bool {
         let reach = (radius + self.radius).max(0.0);
-        let path = Self::side(from, to);
+        let Self { from, to, .. } = *path;
         let sides = [self.from, self.to].map(|end| path.along.cross(end - from));
         if sides[0].min(sides[1]) > reach || sides[0].max(sides[1]) < -reach {
             return false;
@@ -151,12 +151,15 @@ impl WallIndex {
         list.iter().map(|&number| &self.walls[number as usize])
     }
 
-    /// Whether `test` holds for any wall in reach of the segment between two points.
-    pub fn any_along(&self, from: Spot, to: Spot, test: impl Fn(&Wall) -> bool) -> bool {
-        !self.walls.is_empty()
-            && self.any_cell_along(from, to, 0.0, |cell| {
-                self.list(cell).iter().any(|&number| test(&self.walls[number as usize]))
-            })
+    /// A wall in reach of `path` that passes `test`.
+    pub fn find_along(&self, path: &Wall, test: impl Fn(&Wall) -> bool) -> Option<&Wall> {
+        let mut found = None;
+        self.any_cell_along(path.from, path.to, 0.0, |cell| {
+            found =
+                self.list(cell).iter().map(|&number| &self.walls[number as usize]).find(|wall| test(wall));
+            found.is_some()
+        });
+        found
     }
 
     #[inline(always)]

@@ -19,7 +19,7 @@ pub use scalar::Word;
 pub(crate) use twin::Twin;
 pub use vector::Vector;
 pub use wide::InstructionSet;
-pub(crate) use wide::{FAN, Fan, MAX_LANES, Wide, outlined};
+pub(crate) use wide::{FAN, Fan, MAX_LANES, Wide, members, outlined};
 
 /// A closure that is sure to be inlined, as all code over lanes must be.
 macro_rules! inlined {

@@ -32,6 +32,12 @@ impl<V: Lane, const D: usize> Vector<V, D> {
         by_axis!(self, axis => self[0].constant(components[axis]))
     }
 
+    /// One vector for every agent, in lanes like `like`.
+    #[inline(always)]
+    pub fn spread(like: V, vector: Vector<f32, D>) -> Self {
+        by_axis!(Self::zero(like), axis => like.constant(vector[axis]))
+    }
+
     /// The dot product.
     #[inline(always)]
     pub fn dot(self, other: Self) -> V {

@@ -188,6 +188,16 @@ macro_rules! lane {
 lane!(Wide(S::f32s, S::u32s, S::mask32s));
 lane!(Fan(f32x16<S>, u32x16<S>, mask32x16<S>));
 
+/// The lanes that a mask's bits stand for.
+#[inline(always)]
+pub(crate) fn members(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then_some(mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}
+
 /// Runs `work` as a function of its own, with the instruction set of `simd`. A hot loop inlined into a
 /// large function has its sums spilled to memory, which halves its speed.
 #[inline(never)]

@@ -10,6 +10,7 @@ use crate::crowd::ledger::{self, UNIT};
 use crate::crowd::person::{Errand, Person};
 use crate::floor::Spot;
 use crate::floor::region::Region;
+use crate::floor::wall::Wall;
 use crate::lanes::Vector;
 
 /// Those within this distance to either side of a walker are in its lane, in metres.
@@ -96,13 +97,12 @@ impl World {
             [ledger.times, ledger.ratios].map(|sum| Mean(sum as f64 * UNIT, ledger.timed));
         let (mut forward, mut spread, mut courses) = (Mean::default(), Mean::default(), Vec::new());
         let (mut present, mut under_way) = (0, 0);
-        for person in crowd.people() {
+        for person in crowd.roster.people() {
             let mind = &person.mind;
-            let guide = Guide { kind: &crowd.kinds[usize::from(mind.group)], atlas: &crowd.atlas };
-            present += u64::from(!mind.has_arrived || guide.kind.stays);
-            let mut way = guide.bearing(mind, person.position);
+            let guide = crowd.guide(mind);
+            present += u64::from(!crowd.is_leaving(mind));
+            let way = guide.bearing(mind, person.position, &crowd.families);
             if mind.errand == Errand::Mother {
-                way = crowd.families[mind.family as usize].to_mother(guide, person.position);
                 spread.add(way.length());
             }
             if mind.has_arrived || mind.pace == 0.0 {
@@ -136,12 +136,17 @@ impl World {
             density: present as f64 / floor_size,
             lane_order: lane_order(&courses),
             family_spread: spread.value(),
-            lines: gauges.lines.keys().cloned().zip(ledger.lines.iter().map(flow)).collect(),
+            lines: gauges
+                .lines
+                .keys()
+                .cloned()
+                .zip(ledger.crossings.iter().zip(&crowd.lines).map(flow))
+                .collect(),
             areas: gauges
                 .areas
                 .keys()
                 .cloned()
-                .zip(ledger.areas.iter().map(|area| occupancy(crowd, area)))
+                .zip(crowd.areas.iter().map(|area| occupancy(crowd, area)))
                 .collect(),
         })
     }
@@ -163,16 +168,16 @@ fn rest(guide: Guide, person: &Person) -> f32 {
     length
 }
 
-fn flow(line: &ledger::Line) -> Flow {
-    let span = line.times.map_or(0.0, |[first, last]| last - first);
-    let flow = if span > 0.0 { (line.crossings - 1).max(0) as f64 / span } else { 0.0 };
-    Flow { crossings: line.crossings, flow, specific_flow: flow / f64::from(line.wall.length) }
+fn flow((crossings, line): (&ledger::Crossings, &Wall)) -> Flow {
+    let span = crossings.times.map_or(0.0, |[first, last]| last - first);
+    let flow = if span > 0.0 { (crossings.count - 1).max(0) as f64 / span } else { 0.0 };
+    Flow { crossings: crossings.count, flow, specific_flow: flow / f64::from(line.length) }
 }
 
 fn occupancy(crowd: &Crowd, area: &Region) -> Occupancy {
     let mut speed = Mean::default();
-    for at in (0..crowd.len()).filter(|&at| area.contains(crowd.position(at))) {
-        speed.add(crowd.person(at).velocity.length());
+    for at in (0..crowd.roster.len()).filter(|&at| area.contains(crowd.roster.position(at))) {
+        speed.add(crowd.roster.velocity(at).length());
     }
     Occupancy { walkers: speed.1, density: speed.1 as f64 / area.size, speed: speed.value() }
 }

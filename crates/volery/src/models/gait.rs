@@ -3,7 +3,11 @@
 use crate::lanes::{Lane, Vector};
 use crate::scene::Manner;
 
-use super::walker::knob;
+/// The seconds over which it eases into a small turn, and into a small change of speed.
+const TURN_EASE: f32 = 0.12;
+const SPEED_EASE: f32 = 0.18;
+/// The share of its speed that it gives up, for each square radian that it has yet to turn.
+const TURN_SLOWING: f32 = 0.97;
 
 /// The limits of a walker's motion, in metres, radians and seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +57,7 @@ impl<V: Lane> Gait<V> {
     #[inline(always)]
     pub fn spin(&self, spin: V, turn: V, dt: f32) -> V {
         let can_stop = (turn.magnitude() * self.turn_deceleration * 2.0).sqrt();
-        let rate = (turn.magnitude() * (1.0 / knob!(tau).max(dt))).lesser(can_stop).lesser(self.max_turn);
+        let rate = (turn.magnitude() * (1.0 / TURN_EASE.max(dt))).lesser(can_stop).lesser(self.max_turn);
         let wanted = V::select(turn.below(turn.zero()), -rate, rate);
         let is_fading = ((wanted - spin) * spin).below(spin.zero());
         let most = V::select(is_fading, self.turn_deceleration, self.turn_acceleration) * dt;
@@ -63,10 +67,10 @@ impl<V: Lane> Gait<V> {
     /// The speed after a step. Walkers slow down while they face away from where they mean to go.
     #[inline(always)]
     pub fn speed(&self, speed: V, wanted: V, turn: V, dt: f32) -> V {
-        let wanted = wanted * (-(turn * turn) * knob!(slow) + 1.0).greater(speed.zero());
+        let wanted = wanted * (-(turn * turn) * TURN_SLOWING + 1.0).greater(speed.zero());
         // Small changes are spread over a moment, but never left for ever unfinished.
         let (change, least) = (wanted - speed, speed.constant(0.2 * dt));
-        let eased = (change.magnitude() * (dt / knob!(spd).max(dt))).greater(least);
+        let eased = (change.magnitude() * (dt / SPEED_EASE.max(dt))).greater(least);
         speed
             + change
                 .greater(-eased.lesser(self.deceleration * dt))

@@ -6,6 +6,8 @@
 pub(crate) mod boids;
 pub(crate) mod gait;
 pub(crate) mod steering;
+pub(crate) mod threat;
+pub(crate) mod view;
 pub(crate) mod walker;
 
 use crate::lanes::{Dice, Lane, TINY, Twin, Vector};

@@ -10,7 +10,7 @@ pub struct Manner {
     /// The whole angle, centred on its heading, within which a walker sees others.
     #[schemars(range(min = 0, max = 360), extend("x-unit" = "degrees"))]
     pub field_of_view: f64,
-    /// How far it sees.
+    /// How far it sees when few are in the way.
     #[schemars(range(min = 0, max = 30), extend("x-unit" = "m"))]
     pub sight: f64,
     /// How fast it speeds up.
@@ -28,12 +28,27 @@ pub struct Manner {
     /// How fast a turn dies down.
     #[schemars(range(min = 1, max = 36000), extend("x-unit" = "degrees/s²"))]
     pub turn_deceleration: f64,
-    /// How much a collision ahead counts against a detour.
-    #[schemars(range(min = 0, max = 100), extend("x-unit" = "s"))]
+    /// How much collisions ahead count against a course.
+    #[schemars(range(min = 0, max = 100))]
     pub caution: f64,
-    /// The time that it keeps between itself and whoever is in its way.
+    /// How much turning counts against a course.
+    #[schemars(range(min = 0, max = 100))]
+    pub inertia: f64,
+    /// How strongly a blocked way pulls it to its side.
+    #[schemars(range(min = 0, max = 100))]
+    pub swerve: f64,
+    /// How strongly it bends with those ahead who go its way.
+    #[schemars(range(min = 0, max = 100))]
+    pub conformity: f64,
+    /// How strongly it leans away from those within arm's reach.
+    #[schemars(range(min = 0, max = 100))]
+    pub personal_space: f64,
+    /// The time in which it closes the gap to whoever is straight ahead.
     #[schemars(range(min = 0.01, max = 10), extend("x-unit" = "s"))]
     pub headway: f64,
+    /// How much it slows down when it is crowded just ahead.
+    #[schemars(range(min = 0, max = 100))]
+    pub reserve: f64,
     /// The side that it passes on when both are equally good.
     pub keep: Side,
 }
@@ -42,14 +57,19 @@ impl Default for Manner {
     fn default() -> Self {
         Self {
             field_of_view: 90.0,
-            sight: 5.0,
-            acceleration: 2.0,
-            deceleration: 4.0,
-            max_turn: 170.0,
-            turn_acceleration: 860.0,
-            turn_deceleration: 860.0,
-            caution: 0.5,
-            headway: 0.5,
+            sight: 10.0,
+            acceleration: 2.5,
+            deceleration: 5.0,
+            max_turn: 175.0,
+            turn_acceleration: 1400.0,
+            turn_deceleration: 1400.0,
+            caution: 2.3,
+            inertia: 0.88,
+            swerve: 1.0,
+            conformity: 0.48,
+            personal_space: 0.25,
+            headway: 0.025,
+            reserve: 0.0,
             keep: Side::Left,
         }
     }

@@ -46,6 +46,12 @@ impl<'a> Batch<'a> {
         &self.bunches[..self.len]
     }
 
+    /// The places of all its agents.
+    #[inline(always)]
+    pub fn agents(&self) -> Range<usize> {
+        self.bunches[0].first..self.rest.start
+    }
+
     /// Moves on to the next batch, and returns whether there is one.
     #[inline(always)]
     pub fn advance<S: Simd, const D: usize>(&mut self, simd: S) -> bool {

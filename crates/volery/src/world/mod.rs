@@ -181,7 +181,7 @@ impl World {
 
     /// The flocks' grids, or the crowd's.
     pub(crate) fn all_grids(&self) -> impl Iterator<Item = &Grid> {
-        self.grids.iter().chain(self.crowd.iter().map(|crowd| &crowd.grid))
+        self.grids.iter().chain(self.crowd.iter().map(|crowd| &crowd.roster.grid))
     }
 
     /// Whether the grids are in order, as they are unless there was an edit since the last step.

@@ -47,7 +47,7 @@ impl World {
     /// # Panics
     /// If there is no such group.
     pub fn strips(&self, group: usize) -> Strips {
-        let grid = self.crowd.as_ref().map_or_else(|| &self.grids[group], |crowd| &crowd.grid);
+        let grid = self.crowd.as_ref().map_or_else(|| &self.grids[group], |crowd| &crowd.roster.grid);
         Strips { height: grid.spacing.height().into(), offset: self.stage.anchor[1] }
     }
 
@@ -85,10 +85,9 @@ impl World {
                     if complete { state.id as usize } else { frame.ids.partition_point(|&id| id < state.id) };
                 frame.groups[row] = group;
                 if let Some(crowd) = &self.crowd {
-                    let body = crowd.bodies.slices();
-                    frame.groups[row] = crowd.bodies.minds[at].group;
-                    frame.radii[row] = body.radius[at].into();
-                    frame.headings[row] = body.facing.map(|axis| axis[at].into());
+                    frame.groups[row] = crowd.roster.mind(at).group;
+                    frame.radii[row] = crowd.roster.sizes[at].abs().into();
+                    frame.headings[row] = crowd.roster.facing(at).0.map(f64::from);
                 }
                 for axis in 0..dimensions {
                     frame.positions[row * dimensions + axis] =

@@ -3,12 +3,11 @@
 use serde::Serialize;
 
 use super::{Seen, World, take_ids};
-use crate::crowd::errand::Guide;
 use crate::crowd::person::{Errand, NONE, Person};
 use crate::crowd::think::{Thinker, think_once};
 use crate::crowd::{Clock, Crowd};
 use crate::floor::Spot;
-use crate::models::walker::ARM;
+use crate::models::view::ARM;
 use crate::scene::{MAX_AGENTS, validate};
 use crate::space::Bounds;
 use crate::{Error, Result};
@@ -62,7 +61,7 @@ pub struct WalkerInspection {
     pub walker: WalkerState,
     /// The whole angle of its view, in degrees.
     pub field_of_view: f64,
-    /// How far it sees.
+    /// How far it sees now, which in a crowd is less than its `sight`.
     pub sight: f64,
     /// It senses any body that comes this near its centre, in view or not.
     pub reach: f64,
@@ -107,7 +106,7 @@ impl World {
 
     /// The walkers, in an order that changes with every step.
     pub fn walkers(&self) -> impl Iterator<Item = WalkerState> {
-        self.crowd.iter().flat_map(|crowd| crowd.people().map(|person| state(crowd, &person)))
+        self.crowd.iter().flat_map(|crowd| crowd.roster.people().map(|person| state(crowd, &person)))
     }
 
     /// The walls of the floor plan and of closed edges, each as its two ends. Where a plan wraps, it has none.
@@ -151,7 +150,8 @@ impl World {
     pub fn send(&mut self, id: u32, goal: [f64; 2]) -> Result<()> {
         validate::goal(&goal, &self.scene).map_err(|error| error.under("goal"))?;
         let clock = self.clock();
-        let Some((at, crowd)) = self.crowd.as_mut().and_then(|crowd| Some((crowd.find(id)?, crowd))) else {
+        let Some((at, crowd)) = self.crowd.as_mut().and_then(|crowd| Some((crowd.roster.find(id)?, crowd)))
+        else {
             return Ok(());
         };
         crowd.send(at, crowd.floor().wrapped(crowd.floor().anchor.local(goal)), clock)
@@ -160,18 +160,18 @@ impl World {
     /// What the walker with this id sees and weighs; `None` if there is none. It does not affect the run.
     pub fn inspect_walker(&self, id: u32) -> Option<WalkerInspection> {
         let crowd = self.crowd.as_ref()?;
-        let at = crowd.find(id)?;
-        let (mut me, mut thinker) = (crowd.person(at), Thinker::default());
-        thinker.lookout.places = Some(Vec::new());
-        let (walker, kind) = (state(crowd, &me), &crowd.kinds[usize::from(me.mind.group)]);
-        let [x, y] = me.position.0;
-        thinker.lookout.enter(&crowd.grid, crowd.floor(), Bounds::point([x, y, 0.0]), x);
+        let at = crowd.roster.find(id)?;
+        let (mut me, mut thinker) = (crowd.roster.person(at), Thinker::default());
+
+        let (walker, kind) = (state(crowd, &me), crowd.guide(&me.mind).kind);
+        let ([x, y], range) = (me.position.0, me.mind.range.min(kind.rule.view.sight));
+        thinker.lookout.enter(&crowd.roster.grid, crowd.floor(), Bounds::point([x, y, 0.0]));
         let weighing = think_once(&mut thinker, self.set, &crowd.scenery(self.clock()), (at, &mut me));
 
         let (mut seen, mut felt) = (Vec::new(), Vec::new());
-        for (other, at) in thinker.lookout.company.others().zip(thinker.lookout.places.take()?) {
-            let list = if kind.rule.sees(other.offset, me.facing()) { &mut seen } else { &mut felt };
-            list.push(Seen { id: crowd.grid.agents.id[at], offset: widened(other.offset).to_vec() });
+        for (at, offset) in thinker.lookout.company.others() {
+            let list = if kind.rule.view.holds(offset, me.facing(), range) { &mut seen } else { &mut felt };
+            list.push(Seen { id: crowd.roster.grid.agents.id[at], offset: widened(offset).to_vec() });
         }
         let choices = weighing.iter().flat_map(|weighing| {
             weighing.costs.iter().enumerate().map(|(lane, cost)| Choice {
@@ -183,7 +183,7 @@ impl World {
         Some(WalkerInspection {
             walker,
             field_of_view: manner.field_of_view,
-            sight: manner.sight,
+            sight: range.into(),
             reach: walker.radius + f64::from(ARM),
             seen,
             felt,
@@ -217,7 +217,7 @@ fn state(crowd: &Crowd, person: &Person) -> WalkerState {
         position: anchor.global(person.position),
         velocity: widened(person.velocity),
         heading: widened(person.facing()),
-        radius: person.body.radius.into(),
+        radius: person.radius().into(),
         speed: mind.pace.into(),
         goal: (mind.errand == Errand::Goal && mind.pace > 0.0).then(|| anchor.global(mind.goal)),
         activity: activities
@@ -230,7 +230,7 @@ fn state(crowd: &Crowd, person: &Person) -> WalkerState {
 /// The corners and ends of all legs that a walker has left.
 fn route(crowd: &Crowd, person: &Person) -> Vec<Spot> {
     let (mind, mut points, mut from) = (&person.mind, Vec::new(), person.position);
-    let guide = Guide { kind: &crowd.kinds[usize::from(mind.group)], atlas: &crowd.atlas };
+    let guide = crowd.guide(mind);
     if mind.errand == Errand::Mother {
         points.extend(
             crowd.atlas.corners(mind.size, &mind.route).filter(|_| mind.has_route).map(|corner| corner.aim),
@@ -239,7 +239,7 @@ fn route(crowd: &Crowd, person: &Person) -> Vec<Spot> {
     }
     for (_, toward) in guide.legs(mind).filter(|_| !person.is_resting()) {
         if let Some(found) =
-            crowd.atlas.find(mind.size, from, person.body.radius, toward, |corner| points.push(corner.aim))
+            crowd.atlas.find(mind.size, from, person.radius(), toward, |corner| points.push(corner.aim))
         {
             points.push(found.route.finish.spot);
             from = found.entry;

@@ -5,6 +5,7 @@
 
 mod brute_force;
 mod builtins;
+mod chance;
 mod edges;
 mod edits;
 mod extremes;

@@ -65,7 +65,7 @@ fn any_number_of_threads_gives_the_same_run() {
     let pools = [1, 2, 3, 7].map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
     for (name, world) in busy_worlds(5003) {
         let outcomes = pools.each_ref().map(|pool| pool.install(|| outcome(world.clone(), 6)));
-        assert_eq!(outcomes, [outcomes[0]; 4], "{name}");
+        assert!(outcomes.iter().all(|outcome| *outcome == outcomes[0]), "{name}: {outcomes:?}");
     }
 }
 

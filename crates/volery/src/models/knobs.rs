@@ -1,1 +1,0 @@
-knobs!(k=0.1,sight=6.,feel=1.0,arm=1.,tau=0.165,spd=0.29,slow=0.7,fine=0.083,wide=2.2,caution=0.27,sumw=0.227,soft=1.5,margin=0.002,cap=0.11,inertia=1.15,push=0.59,near=0.15,back=0.54,align=0.73,headway=0.108,trust=1.3,tstop=0.78,floor=0.12,t0=0.35,ucap=15.,lw=4.,lcone=0.35,wf=0.016,opt=0.09,fade=13.4,lu=0.41,lmax=1.56,wn=0.11,cur=6.4,left=0.023,lb=0.0,hard=0.0,lpow=4.7,fp=1.0);

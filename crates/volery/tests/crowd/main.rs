@@ -1,0 +1,20 @@
+//! Walkers, tested through the engine's public interface.
+
+// Helpers fail the test that calls them, just as the test's own lines do.
+#![allow(clippy::unwrap_used)]
+
+#[path = "../engine/chance.rs"]
+mod chance;
+mod edits;
+mod errors;
+mod families;
+mod faults;
+mod geometry;
+mod jams;
+mod measures;
+mod pedestrians;
+mod places;
+mod repeatability;
+mod routes;
+mod rule;
+mod support;
