@@ -154,11 +154,18 @@ impl Guide<'_> {
             } else {
                 crate::lanes::Vector(person.body.facing)
             },
-            pace: mind.pace,
+            pace: if corner.is_some() { self.cornering(mind, spot) } else { mind.pace },
             distance: if corner.is_some() { distance } else { (distance - short).max(0.0) },
             tolerance: if corner.is_none() && mind.errand != Errand::Exit { short.max(0.01) } else { 0.5 },
             is_last: corner.is_none() && usize::from(mind.leg) == self.kind.waypoints.len(),
         }
+    }
+
+    /// The pace at which a walker at `spot` can still make the next bend of its route, which is two corners.
+    fn cornering(self, mind: &Mind, spot: Spot) -> f32 {
+        let corners = || self.atlas.corners(mind.size, &mind.route);
+        let beyond = corners().nth(2).map_or(mind.route.finish.spot, |corner| corner.at);
+        corners().take(2).map(|corner| corner.approach_speed(spot, beyond)).fold(mind.pace, f32::min)
     }
 
     /// The way that a walker at `spot` wants to go, at any length.

@@ -6,11 +6,13 @@ use super::Crowd;
 use super::errand::Guide;
 use super::kind::{Destination, Kind};
 use super::person::{Errand, Mind, NONE, Person};
+use super::roster::Roster;
 use crate::Error;
 use crate::floor::Spot;
 use crate::floor::route::Toward;
 use crate::floor::wall::Wall;
 use crate::lanes::Vector;
+use crate::models::view::Company;
 use crate::models::walker::{Intent, WALL_SIGHT};
 
 /// The gap that the young keep to their mother, in metres, and the seconds in which they close any more.
@@ -25,6 +27,7 @@ pub(crate) struct Family {
     /// The mother's, or where she was last.
     position: Spot,
     velocity: Spot,
+    facing: Spot,
     radius: f32,
     /// Whether she is still there, and whether she has arrived.
     has_mother: bool,
@@ -45,6 +48,13 @@ impl Family {
         (2.0 - (self.farthest - self.huddle()) / SLACK).clamp(0.0, 1.0)
     }
 
+    /// Takes a mother's own young out of her `company`, unless they are in front of her. She does not shy from them.
+    pub fn overlook_young(mother: &Person, company: &mut Company, roster: &Roster) {
+        company.retain(|at, offset| {
+            roster.mind(at).family != mother.mind.family || offset.dot(mother.facing()) > mother.radius()
+        });
+    }
+
     /// The offset from `spot` to the mother.
     pub fn to_mother(&self, guide: Guide, spot: Spot) -> Spot {
         guide.atlas.floor.arena.shortest(self.position - spot)
@@ -63,9 +73,11 @@ impl Family {
             mind.family = NONE;
         } else if is_in_sight {
             young.mind.has_route = false;
-            // Those on the outside of a huddle that stands do not press in.
-            let near = if self.velocity.squared() < 0.01 { self.huddle() } else { BESIDE };
-            let velocity = self.velocity + way.with_length((gap - near).max(0.0) / CATCH_UP);
+            // It makes for the spot behind her, where it is out of her way. Those on the outside of a huddle
+            // that stands do not press in.
+            let way = way - self.facing * (self.radius + radius + BESIDE);
+            let near = if self.velocity.squared() < 0.01 { self.huddle() } else { self.huddle() / 2.0 };
+            let velocity = self.velocity + way.with_length((way.length() - near).max(0.0) / CATCH_UP);
             let wish = Vector::select(velocity.is_some(), velocity.unit(), young.facing());
             return Intent {
                 wish,
@@ -103,6 +115,7 @@ impl Crowd {
                     *family = Family {
                         position,
                         velocity,
+                        facing: Vector(body.facing),
                         radius: body.size.abs(),
                         has_mother: true,
                         has_arrived,

@@ -16,14 +16,7 @@ impl Guide<'_> {
     pub(super) fn newcomer(self, group: usize, id: u32, position: Spot, clock: Clock) -> Person {
         let [radius, pace] = self.kind.build(clock.seed, id);
         let facing = Dice::<f32>::new(clock.seed, 0, Word(id)).direction(Purpose::SET_OFF).0;
-        let mind = Mind {
-            group: group as u16,
-            pace,
-            range: self.kind.rule.view.sight,
-            place: NONE,
-            family: NONE,
-            ..Mind::default()
-        };
+        let mind = Mind { group: group as u16, pace, place: NONE, family: NONE, ..Mind::default() };
         Person {
             id,
             position,

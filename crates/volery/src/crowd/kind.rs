@@ -87,7 +87,7 @@ impl Kind {
         Ok(Self {
             rule: WalkerRule::new(&walker.manner, scene.dt),
             radius: range(walker.radius, walker.radius_spread),
-            pace: range(walker.speed, walker.speed_spread),
+            pace: range(walker.speed, walker.speed_spread.min(walker.speed)),
             area: area.map_err(|error| error.under("area"))?.map(Arc::new),
             source: walker.source.clone(),
             let_in: 0,

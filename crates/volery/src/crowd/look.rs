@@ -106,10 +106,10 @@ impl Lookout {
         (Roster { grid, sizes, .. }, floor): (&Roster, &Floor),
         (at, me, view): (usize, &Person, View),
     ) {
-        let (spot, facing) = (me.position, me.facing());
+        let (spot, facing, range) = (me.position, me.facing(), view.range(me.mind.range));
         let slack = 0.01 + 4.0 * crate::floor::wall::rounding(spot);
         let felt = me.radius() + ARM;
-        let [low, high] = view.bounds(facing, me.mind.range, felt + floor.extremes.radius);
+        let [low, high] = view.bounds(facing, range, felt + floor.extremes.radius);
         let (low, high) = (spot + low - Vector([slack; 2]), spot + high + Vector([slack; 2]));
 
         let zero = Wide::splat(simd, 0.0);
@@ -142,7 +142,7 @@ impl Lookout {
                 let touch = radius.magnitude() + felt;
                 let mut chosen = real
                     & !Wide::indices(simd, first).simd_eq(at as u32)
-                    & (view.holds(offset, heading, me.mind.range) | offset.squared().smaller(touch * touch));
+                    & (view.holds(offset, heading, range) | offset.squared().smaller(touch * touch));
                 for wall in &self.walls {
                     chosen &= !hides(wall, spot, offset);
                 }

@@ -64,10 +64,9 @@ impl<'a> Muster<'a> {
             };
             let (Some(before), Some(after)) = (was.model.walker(), now.model.walker()) else { continue };
             let kept = members.len().saturating_sub(was.population().saturating_sub(now.population()));
-            let stayed = crowd.kinds[usize::from(members[0].mind.group)].stays;
-            for mut person in
-                members[..kept].iter().copied().filter(|person| stayed || !person.mind.has_arrived)
-            {
+            // One who is leaving needs no place in a new atlas.
+            let is_kept = |person: &Person| !(is_fresh_atlas && crowd.is_leaving(&person.mind));
+            for mut person in members[..kept].iter().copied().filter(is_kept) {
                 if crowd.floor().anchor != floor.anchor {
                     let shift = |spot: Spot| floor.anchor.local(crowd.floor().anchor.global(spot));
                     (person.position, person.mind.goal) = (shift(person.position), shift(person.mind.goal));
@@ -188,12 +187,19 @@ impl<'a> Muster<'a> {
     fn enter_counted(&mut self, group: usize, ids: std::ops::Range<u32>) -> Result<()> {
         let (guide, floor, clock, count) = (self.guide(group), &*self.atlas.floor, self.clock, ids.len());
         let site = Site::new(guide.kind, floor);
-        let mothers: Vec<Spot> = match guide.kind.destination {
+        // Each mother's spot, and the one behind her.
+        let mothers: Vec<[Spot; 2]> = match guide.kind.destination {
             Destination::Mothers(mothers) if guide.kind.area.is_none() => self
                 .roll
                 .iter()
                 .filter(|(person, _)| person.mind.group == mothers)
-                .map(|(person, _)| person.position)
+                .map(|(mother, _)| {
+                    let bearing = self.guide(mothers.into()).bearing(&mother.mind, mother.position, &[]);
+                    [
+                        mother.position,
+                        mother.position - bearing.with_length(mother.radius() + guide.kind.largest()[0]),
+                    ]
+                })
                 .collect(),
             _ => Vec::new(),
         };
@@ -220,15 +226,15 @@ impl<'a> Muster<'a> {
                 let mut spots = site.random(Dice::new(clock.seed, 0, Word(id)), Purpose::PLACE, 100_000);
                 grid.get(nth).copied().or_else(|| spots.find(|&spot| taken.has_room(spot, radius)))
             } else {
-                let mother = mothers[nth % mothers.len()];
-                spiral(floor, mother, radius)
+                let [mother, behind] = mothers[nth % mothers.len()];
+                spiral(floor, behind, radius)
                     .find(|&spot| taken.has_room(spot, radius) && floor.is_clear(mother, spot, 0.0))
             };
             person.position = spot.ok_or_else(|| {
                 no_room(format!("is too high: only {nth} of {count} new walkers found room"))
             })?;
             guide.assign(&mut person, None, clock);
-            if let Some(&mother) = mothers.get(nth % mothers.len().max(1)) {
+            if let Some(&[mother, _]) = mothers.get(nth % mothers.len().max(1)) {
                 person.mind.goal = mother;
             }
             self.roll.push((person, Need::Entry(None)));

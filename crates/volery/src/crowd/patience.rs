@@ -117,12 +117,11 @@ fn lose_patience(
     } else if intent.pace > 0.0 && !(stays && blocked.rests && intent.is_last) {
         let is_wedged = ((blocked.opposes || blocked.rests) && mind.stalled > FACED && once_in(3.0))
             || (blocked.stops && mind.stalled > WEDGED && once_in(8.0));
-        if is_wedged {
-            back_off(
-                mind,
-                (1.0 + 1.5 * draw(1)) * if blocked.rests { 2.0 } else { 1.0 },
-                6.0 * draw(3) - 3.0,
-            );
+        if is_wedged && blocked.rests {
+            // Those who stand may be a long row, so it goes along them, more often to its left.
+            back_off(mind, 2.0 + 10.0 * draw(1) * draw(1), if draw(3) < 0.75 { 4.0 } else { -4.0 });
+        } else if is_wedged {
+            back_off(mind, 1.0 + 1.5 * draw(1), 6.0 * draw(3) - 3.0);
         }
     }
     // A route can lead through a gap that only seemed wide enough from afar.

@@ -55,11 +55,14 @@ impl Thinker {
             return None;
         }
         let seconds = interval as f32 * clock.dt;
-        me.mind.range = me.mind.range.min(kind.rule.view.sight);
+
         let lookout = &mut self.lookout;
         lookout.find_walls(&atlas.floor, me.position);
         lookout.find_company(simd, (roster, &atlas.floor), (at, me, kind.rule.view));
 
+        if me.mind.family != NONE && me.mind.errand != Errand::Mother {
+            Family::overlook_young(me, &mut lookout.company, roster);
+        }
         let mut intent = scenery.intent(kind, me, &lookout.walls);
         let dice = Dice::new(clock.seed, clock.step, Word(me.id));
         let moment = (seconds, dice);

@@ -31,6 +31,15 @@ impl Node {
         (offset.dot(self.out).powi(2) <= self.bend * offset.squared()) | (offset.squared() < self.near)
     }
 
+    /// The speed at which a walker at `spot` can still make the turn to `beyond`.
+    /// It is low where there is no room to swing wide.
+    pub fn approach_speed(&self, spot: Spot, beyond: Spot) -> f32 {
+        let way = self.aim - spot;
+        let bend = 1.0 - way.unit().dot((beyond - self.at).unit());
+        (0.15 + 5.0 * (self.aim - self.at).length() + 0.6 * way.length())
+            / (2.0 * bend).clamp(0.01, 1.0).sqrt()
+    }
+
     /// Whether a walker at `spot` no longer needs this corner to reach `next`.
     pub fn is_passed(&self, spot: Spot, next: Spot) -> bool {
         let (onward, offset) = ((next - self.at).unit(), spot - self.at);

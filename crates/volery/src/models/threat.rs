@@ -20,6 +20,8 @@ const FAR_SIGHT: f32 = 18.0;
 const FULL_LEEWAY: f32 = 23.0;
 /// One who comes against it at this share of its own pace is fully an oncomer.
 const ONCOMING: f32 = 0.34;
+/// The largest angle, in radians, by which it does not trust a far oncomer's turn.
+const DOUBT: f32 = 0.13;
 /// The pull aside from one who touches it and does not go its way.
 const JOSTLE_SWERVE: f32 = 0.47;
 
@@ -116,20 +118,24 @@ impl Notes {
                 + velocity.dot(facing).greater(zero);
             speed = Fan::select(zero.below(reach), speed.lesser(limit), speed);
 
+            // One who comes head on and bears off a little may yet turn back. Counting on that shares the detour.
+            let (along, aside) = (velocity.dot(route), route.cross(velocity));
+            let doubt = (-along).greater(zero) * ((distance - 2.0) * (DOUBT / 2.0)).between(0.0, DOUBT);
+            let expected = velocity - route.across() * aside.greater(-doubt).lesser(doubt);
             for axis in 0..2 {
                 offset[axis].0.store_array(&mut block.offset[axis]);
-                velocity[axis].0.store_array(&mut block.velocity[axis]);
+                expected[axis].0.store_array(&mut block.velocity[axis]);
             }
             let closing = distance * self.pace - velocity.dot(offset);
             block.threats = (real & (gap * distance).below(closing * foresight)).to_bitmask();
             room.0.store_array(&mut block.room);
             ((zero + 1.0) / room).0.store_array(&mut block.nearness);
             ((zero + 1.0) / (room + distance * FAR_SIGHT)).0.store_array(&mut block.weight);
-            let along = velocity.dot(route) * (1.0 / self.pace);
+            let along = along * (1.0 / self.pace);
             let mate = Fan::select(zero.below(ahead), along.between(0.0, 1.0), zero);
             let jostling = closeness * distance * (-along + 1.0).between(0.0, 1.0);
             drift = drift
-                + route.cross(velocity) * mate * (rule.conformity / self.pace)
+                + aside * mate * (rule.conformity / self.pace)
                 + jostling * (JOSTLE_SWERVE * rule.swerve);
             mates = mates + mate;
             let against = (-along).between(0.0, 1.0);

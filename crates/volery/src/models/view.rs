@@ -11,6 +11,8 @@ pub(crate) const ARM: f32 = 1.0;
 const ATTENTION: f32 = 21.0;
 /// However crowded it is, it sees this many metres, if its sight allows.
 const LEAST_RANGE: f32 = 2.5;
+/// Its first look goes this far, and tells it how crowded it is.
+const FIRST_RANGE: f32 = 3.0;
 /// The most that its range grows from one look to the next.
 const RANGE_GROWTH: f32 = 0.15;
 
@@ -46,12 +48,23 @@ impl View {
         [Vector([-reach(-x, y), -reach(-y, x)]), Vector([reach(x, y), reach(y, x)])]
     }
 
-    /// How far a walker sees next, who now senses so many others at this `range`. Nobody sees far in a crowd,
-    /// which also keeps the work for each walker about the same at any density.
+    /// How far a walker looks whose last look set its `range`. Before its first, that is 0.
+    #[inline(always)]
+    pub fn range(self, range: f32) -> f32 {
+        f32::select(range > 0.0, range, FIRST_RANGE).lesser(self.sight)
+    }
+
+    /// The range after a look that has found so many others. Nobody sees far in a crowd, which also keeps
+    /// the work for each walker about the same at any density.
     #[inline(always)]
     pub fn next_range(self, range: f32, company: usize) -> f32 {
         let fullness = company as f32 * (1.0 / ATTENTION);
-        (range * (1.0 + RANGE_GROWTH * (1.0 - fullness)).greater(0.7)).greater(LEAST_RANGE).lesser(self.sight)
+        let factor = if range > 0.0 {
+            (1.0 + RANGE_GROWTH * (1.0 - fullness)).greater(0.7)
+        } else {
+            1.0 / fullness.greater(0.1)
+        };
+        (self.range(range) * factor).greater(LEAST_RANGE).lesser(self.sight)
     }
 }
 
@@ -68,6 +81,20 @@ pub(crate) struct Company {
 }
 
 impl Company {
+    /// Keeps those that `keep` picks by place and offset.
+    pub fn retain(&mut self, keep: impl Fn(usize, Spot) -> bool) {
+        let Self { len, offset: [x, y], velocity: [vx, vy], size, places } = self;
+        for at in 0..std::mem::take(len) {
+            if keep(places[at] as usize, Vector([x[at], y[at]])) {
+                for column in [&mut *x, y, vx, vy, size] {
+                    column[*len] = column[at];
+                }
+                places[*len] = places[at];
+                *len += 1;
+            }
+        }
+    }
+
     /// Each one's place and offset.
     pub fn others(&self) -> impl Iterator<Item = (usize, Spot)> {
         (0..self.len).map(|at| (self.places[at] as usize, Vector([self.offset[0][at], self.offset[1][at]])))

@@ -39,6 +39,9 @@ const FRONT_SWERVE: f32 = 14.0;
 const FRONT_DEPTH: f32 = 0.65;
 const FRONT_WIDTH: f32 = 0.15;
 
+/// The share of its pace that crowding alone never takes.
+const SHUFFLE: f32 = 0.25;
+
 /// A walker as its rule needs it.
 #[derive(Clone, Copy)]
 pub(crate) struct Stance {
@@ -157,8 +160,9 @@ impl WalkerRule {
             * (1.0 / (1.0 - FRONT_DEPTH)))
             .between(0.0, 1.0);
         let aside = (2.0 * imminence.0[0]).lesser(MAX_SWERVE) + FRONT_SWERVE * front * front;
-        let pull = intent.wish.across() * (aside * self.swerve + notes.drift) + notes.push * self.personal_space;
-let mut wish = intent.wish + pull * notes.leeway;
+        let pull =
+            intent.wish.across() * (aside * self.swerve + notes.drift) + notes.push * self.personal_space;
+        let mut wish = intent.wish + pull * notes.leeway;
         if notes.overlaps {
             wish = wish + notes.push * 3.0 + dice.direction(Purpose::PART) * 0.5;
         }
@@ -195,7 +199,9 @@ let mut wish = intent.wish + pull * notes.leeway;
         // Snell's estimate of an angle is exact when that is small.
         let to_route = if cos < 0.0 { 2.0_f32.copysign(sin) } else { 3.0 * sin / (2.0 + cos) };
         let crowding = (notes.crowding * self.reserve).powi(2);
-        speed = speed.lesser(intent.pace * courses.share[chosen] / (1.0 + crowding * crowding));
+        speed = speed.lesser(
+            intent.pace * courses.share[chosen] * (SHUFFLE + (1.0 - SHUFFLE) / (1.0 + crowding * crowding)),
+        );
         // It must be slow enough to turn onto a near goal, or it would circle round that.
         let range = intent.distance + intent.tolerance;
         if sin.abs() * range > intent.tolerance || cos < 0.0 {

@@ -158,9 +158,6 @@ pub(super) fn check_group(group: &Group, walker: &Walker, scene: &Scene) -> Resu
     within("radius", radius - spread, Walker::RADII)
         .and(within("radius", radius + spread, Walker::RADII))
         .map_err(|error| error.under("radius_spread"))?;
-    if walker.speed_spread > walker.speed {
-        return Err(Error::new("speed_spread", format!("is more than `speed`, which is {}", walker.speed)));
-    }
     check_areas("area", &walker.area)?;
     check_areas("exits", &walker.exits)?;
     if let Some(mothers) = &walker.mothers {

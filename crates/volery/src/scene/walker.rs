@@ -22,7 +22,7 @@ pub struct Walker {
     /// The preferred and top speed, where a row gives none. At 0 a walker stands.
     #[schemars(range(min = 0, max = Walker::MAX_SPEED), extend("x-unit" = "m/s"))]
     pub speed: f64,
-    /// Speeds vary uniformly by this much either way.
+    /// Speeds vary uniformly by this much either way, but by no more than `speed`.
     #[schemars(range(min = 0, max = Walker::MAX_SPEED), extend("x-unit" = "m/s"))]
     pub speed_spread: f64,
     /// Where `count` and `source` place walkers: two corners of a box, a polygon's corners, or WKT. By default

@@ -164,7 +164,7 @@ impl World {
         let (mut me, mut thinker) = (crowd.roster.person(at), Thinker::default());
 
         let (walker, kind) = (state(crowd, &me), crowd.guide(&me.mind).kind);
-        let ([x, y], range) = (me.position.0, me.mind.range.min(kind.rule.view.sight));
+        let ([x, y], range) = (me.position.0, kind.rule.view.range(me.mind.range));
         thinker.lookout.enter(&crowd.roster.grid, crowd.floor(), Bounds::point([x, y, 0.0]));
         let weighing = think_once(&mut thinker, self.set, &crowd.scenery(self.clock()), (at, &mut me));
 

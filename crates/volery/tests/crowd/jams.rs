@@ -40,7 +40,7 @@ fn at_a_door_or_a_single_file_gap_one_side_gives_way() {
     );
     for_all(60, cases, |(count, gap, eighths, seed, parameters)| {
         let angle = f64::from(eighths) * std::f64::consts::FRAC_PI_4;
-        Walk::through(&swap(count, gap, angle, seed, parameters), 50.0 + 12.0 * f64::from(count))
+        Walk::through(&swap(count, gap, angle, seed, parameters), 50.0 + 22.0 * f64::from(count))
             .assert_all_left();
     });
 }

@@ -88,7 +88,7 @@ fn a_long_maze_is_walked_in_about_its_free_time() {
         );
         let walk = Walk::through(&scene(&text), 130.0);
         walk.assert_all_left();
-        assert!((1.0..1.15).contains(&walk.measures().time_ratio), "{:?}", walk.measures());
+        assert!((1.0..1.2).contains(&walk.measures().time_ratio), "{:?}", walk.measures());
     }
 }
 

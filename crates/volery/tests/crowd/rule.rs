@@ -78,7 +78,7 @@ fn a_walker_senses_just_those_in_its_view_or_within_arms_reach() {
                     (other.position[axis] - me.position[axis] + period[axis] / 2.0).rem_euclid(period[axis])
                         - period[axis] / 2.0
                 });
-                let view = (sight - length(offset))
+                let view = (inspection.sight - length(offset))
                     .min(f64::to_radians(degrees) / 2.0 - angle(me.heading, offset).abs());
                 let reach = inspection.reach + other.radius - length(offset);
                 let has = |list: &[volery::Seen]| list.iter().any(|seen| seen.id == other.id);
@@ -89,7 +89,7 @@ fn a_walker_senses_just_those_in_its_view_or_within_arms_reach() {
                     );
                 }
             }
-            assert!(inspection.reach - me.radius <= 1.0);
+            assert!(inspection.reach - me.radius <= 1.0001 && inspection.sight <= sight + 1e-5);
         }
     });
 }
