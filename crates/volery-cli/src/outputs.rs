@@ -54,7 +54,7 @@ pub struct Outputs {
     #[arg(long, value_name = "STEPS", help_heading = "Pictures")]
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(volery::scene::View::MAX_TRAILS)))]
     trails: Option<u32>,
-    /// The playback speed; at 1 a video shows 60 steps a second
+    /// The playback speed; at 1 a video shows a flock at 60 steps a second, and walkers in real time
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = speed, help_heading = "Pictures")]
     speed: f64,
 }

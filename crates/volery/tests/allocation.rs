@@ -1,7 +1,7 @@
 //! A warm step allocates nothing. This is a binary of its own because it replaces the allocator.
 
 use rayon::ThreadPoolBuilder;
-use volery::{Workload, World};
+use volery::{Scene, Workload, World};
 
 /// How often a world allocates in the 100 steps after its first 20. Only the calling thread is counted.
 fn allocations(workload: Workload) -> volery::Result<u64> {
@@ -27,4 +27,11 @@ fn a_large_world_steps_without_allocating() {
         let workload = Workload { agents: 10_000, neighbors: 20.0, dimensions, predators: 20, obstacles: 20 };
         assert_eq!(pool.install(|| allocations(workload)), Ok(0), "{workload:?}");
     }
+}
+
+#[test]
+fn a_crowd_steps_without_allocating() {
+    let mut world = World::new(&Scene::builtin("corridor").unwrap()).unwrap();
+    world.advance(200);
+    assert_eq!(allocation_counter::measure(|| world.advance(200)).count_total, 0);
 }

@@ -1,6 +1,6 @@
 //! Bringing a crowd into line with a scene, at the start and after an edit alike.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::errand::Guide;
@@ -13,7 +13,7 @@ use crate::floor::region::Region;
 use crate::floor::route::Atlas;
 use crate::floor::target::Target;
 use crate::floor::wall::Wall;
-use crate::floor::{Anchor, Extremes, Floor};
+use crate::floor::{Anchor, Extremes, Floor, Spot};
 use crate::lanes::{InstructionSet, Vector};
 use crate::models::view::ARM;
 use crate::models::walker::WALL_SIGHT;
@@ -91,8 +91,9 @@ impl Crowd {
         }
         let mut families = before.map(|(crowd, _)| crowd.families.clone()).unwrap_or_default();
         let mut roll = muster.complete(before.map(|(_, old)| old), next_id)?;
-        if let Some(atlas) = Arc::get_mut(&mut atlas) {
-            share_goals(&mut roll, &kinds, &mut atlas.places);
+        if let Some(mut places) = is_fresh.then(|| atlas.places.clone()) {
+            share_goals(&mut roll, &kinds, &mut places);
+            atlas = Arc::new(Atlas::new(atlas.floor.clone(), places));
         }
         try_each(&mut roll, &|(person, need)| {
             let guide = Guide { kind: &kinds[usize::from(person.mind.group)], atlas: &atlas };
@@ -100,16 +101,7 @@ impl Crowd {
         })?;
 
         let mut ledger = before.map(|(crowd, _)| crowd.ledger.clone()).unwrap_or_default();
-        let lines: Vec<Wall> = scene
-            .measure
-            .lines
-            .values()
-            .map(|ends| Wall::side(anchor.local(ends[0]), anchor.local(ends[1])))
-            .collect();
-        let areas = scene.measure.areas.iter().map(|(name, area)| {
-            Region::new(area, anchor).map_err(|e| e.under(format!("measure.areas.{name}")))
-        });
-        let areas = areas.collect::<Result<_>>()?;
+        let (lines, areas) = gauges(scene, anchor)?;
         // A line that is still there keeps its count.
         let counted = |ends| {
             ledger.crossings.get(before?.1.measure.lines.values().position(|old| old == ends)?).copied()
@@ -140,7 +132,7 @@ impl Crowd {
     }
 
     /// Gives the walker stored `at` a place a goal of its own.
-    pub fn send(&mut self, at: usize, goal: crate::floor::Spot, clock: Clock) -> Result<()> {
+    pub fn send(&mut self, at: usize, goal: Spot, clock: Clock) -> Result<()> {
         let mut person = self.roster.person(at);
         let guide = Guide { kind: &self.kinds[usize::from(person.mind.group)], atlas: &self.atlas };
         if person.mind.has_arrived && !guide.kind.stays {
@@ -154,6 +146,16 @@ impl Crowd {
         self.roster.update(at, &person);
         Ok(())
     }
+}
+
+/// A scene's measuring lines and areas.
+fn gauges(scene: &Scene, anchor: Anchor) -> Result<(Vec<Wall>, Arc<[Region]>)> {
+    let lines =
+        scene.measure.lines.values().map(|ends| Wall::side(anchor.local(ends[0]), anchor.local(ends[1])));
+    let area = |(name, area)| {
+        Region::new(area, anchor).map_err(|error| error.under(format!("measure.areas.{name}")))
+    };
+    Ok((lines.collect(), scene.measure.areas.iter().map(area).collect::<Result<_>>()?))
 }
 
 pub(super) fn key(scene: &Scene, group: usize) -> String {
@@ -170,14 +172,10 @@ fn blame(scene: &Scene, person: &Person, need: Need, error: Error) -> Error {
 }
 
 fn ready(guide: Guide, person: &mut Person, need: &mut Need) -> Result<()> {
-    match *need {
-        Need::Route if !person.is_resting() && !person.mind.has_arrived => drop(guide.set_out(person)?),
-        Need::Launch | Need::Entry(_) => {
-            if guide.launch(person, *need != Need::Launch)? {
-                *need = Need::Arrival;
-            }
-        }
-        _ => {}
+    if *need == Need::Route && !person.is_resting() && !person.mind.has_arrived {
+        guide.set_out(person)?;
+    } else if matches!(need, Need::Launch | Need::Entry(_)) && guide.launch(person, *need != Need::Launch)? {
+        *need = Need::Arrival;
     }
     Ok(())
 }
@@ -196,9 +194,8 @@ fn extremes(scene: &Scene, kinds: &[Kind], before: Before) -> Extremes {
         }
     }
     if let Some((crowd, _)) = before {
-        let Extremes { radius: largest, speed: fastest, .. } = crowd.floor().extremes;
-
-        (radius, speed) = (radius.max(largest), speed.max(fastest));
+        let asked = crowd.floor().extremes;
+        (radius, speed) = (radius.max(asked.radius), speed.max(asked.speed));
     }
     Extremes { radius, speed, stride: speed * scene.dt as f32, sight: sight.max(2.0 * radius + ARM) }
 }
@@ -228,7 +225,7 @@ fn share_goals(roll: &mut [(Person, Need)], kinds: &[Kind], places: &mut Vec<Vec
     };
     let mut goals: Vec<[u32; 3]> = roll.iter().filter_map(|(person, _)| key(person)).collect();
     goals.sort_unstable();
-    let mut shared = BTreeMap::new();
+    let mut shared = HashMap::new();
     for same in goals.chunk_by(|a, b| a == b).filter(|same| same.len() >= SHARED).take(1000) {
         let [x, y, radius] = same[0].map(f32::from_bits);
         shared.insert(same[0], places.len() as u32);

@@ -179,7 +179,7 @@ impl Guide<'_> {
             (None, Destination::Direction(direction)) => direction,
             _ => families
                 .get(mind.family as usize)
-                .map_or(Spot::default(), |family| family.to_mother(self, spot)),
+                .map_or(Spot::default(), |family| family.offset_to_mother(self, spot)),
         }
     }
 

@@ -56,14 +56,14 @@ impl Family {
     }
 
     /// The offset from `spot` to the mother.
-    pub fn to_mother(&self, guide: Guide, spot: Spot) -> Spot {
+    pub fn offset_to_mother(&self, guide: Guide, spot: Spot) -> Spot {
         guide.atlas.floor.arena.shortest(self.position - spot)
     }
 
     /// What keeping up with the mother asks of one of her young. Once she has left, it goes where she did.
     pub fn lead(&self, guide: Guide, young: &mut Person, walls: &[Wall]) -> Intent {
         let (spot, radius) = (young.position, young.radius());
-        let way = self.to_mother(guide, spot);
+        let way = self.offset_to_mother(guide, spot);
         let gap = way.length() - self.radius - radius;
         let is_in_sight = gap < WALL_SIGHT
             && !walls.iter().any(|wall| wall.blocks(&Wall::side(spot, spot + way), radius / 2.0));
@@ -123,7 +123,7 @@ impl Crowd {
                     };
                     continue;
                 }
-                let gap = family.to_mother(guide, position).length() - family.radius - body.size.abs();
+                let gap = family.offset_to_mother(guide, position).length() - family.radius - body.size.abs();
                 (family.bulk, family.farthest) =
                     (family.bulk + body.size.abs() * body.size.abs(), family.farthest.max(gap));
                 if family.has_arrived && !mind.has_arrived && gap < family.huddle() + 2.0 * SLACK {

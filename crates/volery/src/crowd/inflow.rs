@@ -6,6 +6,7 @@ use super::person::{Body, Errand, Mind, NONE, Person};
 use super::place::{GAPS, Occupancy, Site, spiral};
 use super::{Clock, Crowd};
 use crate::floor::Spot;
+use crate::floor::route::Route;
 use crate::lanes::{Dice, InstructionSet, Purpose, Word};
 use crate::space::Bounds;
 use crate::space::grid::Bookmarks;
@@ -52,6 +53,7 @@ impl Guide<'_> {
         }
         (mind.has_arrived, mind.leg, mind.start) = (false, 0, clock.time as f32);
         (mind.stalled, mind.giving_way, mind.free_time, mind.has_route) = (0.0, 0.0, 0.0, false);
+        mind.route = Route::default();
         let size = person.body.size.abs() * if mind.pace == 0.0 { -1.0 } else { 1.0 };
         person.body = Body { size, wait: 0.0, is_near: 1.0, ..person.body };
     }

@@ -131,8 +131,10 @@ impl Kind {
     /// How many walkers its source should have let in by `time`, but has not.
     pub fn overdue(&self, time: f64) -> u32 {
         let Some(source) = self.source.as_ref().filter(|source| source.rate > 0.0) else { return 0 };
-        // The small term keeps rounding from making one a step late.
-        let due = (((time - source.start.max(self.epoch.0)) * source.rate + 1e-9).floor() + 1.0) as u32;
+        // The first comes at the start itself. The small term keeps rounding from making one a step late.
+        let (since, first) =
+            if self.epoch.0 > source.start { (self.epoch.0, 0.0) } else { (source.start, 1.0) };
+        let due = (((time - since) * source.rate + 1e-9).floor() + first) as u32;
         due.saturating_add(self.epoch.1).min(source.total.unwrap_or(u32::MAX)).saturating_sub(self.let_in)
     }
 }

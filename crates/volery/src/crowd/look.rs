@@ -85,14 +85,13 @@ impl Lookout {
         make_room(places, walkers + MAX_LANES);
     }
 
-    /// Lists the walls in sight of a walker.
+    /// Lists the walls within `reach` of a walker, which the floor's sight must cover.
     #[inline(always)]
-    pub fn find_walls(&mut self, floor: &Floor, spot: Spot) {
+    pub fn find_walls(&mut self, floor: &Floor, spot: Spot, reach: f32) {
         self.walls.clear();
         if floor.has_walls() {
             keep_capacity(&mut self.walls, 64);
-            let is_in_sight =
-                |wall: &&Wall| wall.away(spot).squared() < (floor.extremes.sight + wall.radius).powi(2);
+            let is_in_sight = |wall: &&Wall| wall.away(spot).squared() < (reach + wall.radius).powi(2);
             self.walls.extend(floor.in_sight.near(spot).filter(is_in_sight));
         }
     }

@@ -139,7 +139,7 @@ impl<'a> Muster<'a> {
             match &members.agents {
                 Some(Agents::File(_)) => return Err(Agents::unread().under(key(self.scene, group))),
                 Some(Agents::Rows(rows)) => {
-                    self.enter_rows(group, ids, rows).map_err(|e| e.under(key(self.scene, group)))?
+                    self.enter_rows(group, ids, rows).map_err(|e| e.under(key(self.scene, group)))?;
                 }
                 None => counted.push((group, ids)),
             }

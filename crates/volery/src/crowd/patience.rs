@@ -27,12 +27,16 @@ const YIELD_IN_THE_OPEN: f32 = 12.0;
 const FACED: f32 = 5.0;
 const WEDGED: f32 = 8.0;
 
+/// The seconds after which one that walls alone have brought below the next speed, in m/s, tries afresh.
+const SNAGGED: f32 = 2.0;
+const STOPPED: f32 = 0.05;
+
 /// Who stands in a walker's way.
 #[derive(Default)]
 struct Obstruction {
-    /// One who comes the other way, and one such with the right of way.
+    /// One who comes the other way.
     opposes: bool,
-    outranks: bool,
+
     /// One who stands for good.
     rests: bool,
     /// Anyone who has stopped.
@@ -50,9 +54,9 @@ impl Obstruction {
             let facing = scenery.roster.facing(at);
             let opposes = size > 0.0 && facing.dot(wish) < -0.4 && facing.dot(offset) < -0.3 * distance;
             found.opposes |= opposes;
-            found.outranks |= opposes && wish.dot(RIGHT_OF_WAY) < 0.0;
+
             found.rests |= size < 0.0;
-            found.stops |= scenery.roster.velocity(at).squared() < 0.05 * 0.05;
+            found.stops |= scenery.roster.velocity(at).squared() < STOPPED * STOPPED;
         }
         found
     }
@@ -106,13 +110,13 @@ fn lose_patience(
             return true;
         }
     }
+    let must_yield = blocked.opposes && intent.wish.dot(RIGHT_OF_WAY) < 0.0;
     let draw = |nth: u32| dice.uniform(Purpose::PATIENCE, nth);
     // Something happens once in so many seconds, on average.
     let once_in = |mean: f32| draw(0) * mean < seconds;
     if mind.giving_way > 0.0 {
-        mind.giving_way = (mind.giving_way - seconds).max(if blocked.outranks { 0.5 } else { 0.0 });
-    } else if blocked.outranks && mind.stalled > if is_narrow { YIELD_IN_NARROWS } else { YIELD_IN_THE_OPEN }
-    {
+        mind.giving_way = (mind.giving_way - seconds).max(if must_yield { 0.5 } else { 0.0 });
+    } else if must_yield && mind.stalled > if is_narrow { YIELD_IN_NARROWS } else { YIELD_IN_THE_OPEN } {
         back_off(mind, 1.0 + draw(1), 0.7);
     } else if intent.pace > 0.0 && !(stays && blocked.rests && intent.is_last) {
         let is_wedged = ((blocked.opposes || blocked.rests) && mind.stalled > FACED && once_in(3.0))
@@ -120,6 +124,13 @@ fn lose_patience(
         if is_wedged && blocked.rests {
             // Those who stand may be a long row, so it goes along them, more often to its left.
             back_off(mind, 2.0 + 10.0 * draw(1) * draw(1), if draw(3) < 0.75 { 4.0 } else { -4.0 });
+        } else if is_narrow
+            && !blocked.stops
+            && person.velocity.squared() < STOPPED * STOPPED
+            && mind.stalled > SNAGGED
+            && once_in(1.0)
+        {
+            back_off(mind, 0.8 + draw(1), draw(3) - 0.5);
         } else if is_wedged {
             back_off(mind, 1.0 + 1.5 * draw(1), 6.0 * draw(3) - 3.0);
         }

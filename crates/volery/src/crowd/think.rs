@@ -15,7 +15,8 @@ use crate::floor::route::Atlas;
 use crate::floor::wall::Wall;
 use crate::lanes::{Dice, InstructionSet, Word};
 use crate::models::threat::Notes;
-use crate::models::walker::{Intent, Stance, Weighing};
+use crate::models::view::ARM;
+use crate::models::walker::{Intent, Stance, WALL_SIGHT, Weighing};
 
 /// All that walkers read during a step.
 #[derive(Clone, Copy)]
@@ -50,14 +51,16 @@ impl Thinker {
         // Each walker keeps to its own moments. That spreads the work, and two who meet do not mirror each other.
         let interval = kind.rule.interval;
         me.body.wait = (interval - (clock.step as u32).wrapping_add(me.id) % interval) as f32;
-        me.body.is_near = f32::from(u8::from(me.velocity.is_some()));
+        me.body.is_near = f32::from(u8::from(me.velocity.is_some() || (me.mind.has_arrived && !kind.stays)));
         if me.is_resting() {
             return None;
         }
         let seconds = interval as f32 * clock.dt;
 
         let lookout = &mut self.lookout;
-        lookout.find_walls(&atlas.floor, me.position);
+        let felt = me.radius() + ARM + atlas.floor.extremes.radius;
+        let sight = kind.rule.view.range(me.mind.range).max(felt).max(WALL_SIGHT);
+        lookout.find_walls(&atlas.floor, me.position, sight);
         lookout.find_company(simd, (roster, &atlas.floor), (at, me, kind.rule.view));
 
         if me.mind.family != NONE && me.mind.errand != Errand::Mother {
@@ -76,7 +79,8 @@ impl Thinker {
         (me.body.turn, me.body.speed) = (weighing.turn, weighing.speed);
         me.mind.range = kind.rule.view.next_range(me.mind.range, lookout.company.len);
         let reach = 1.01 * atlas.floor.extremes.speed * seconds + 0.01;
-        me.body.is_near = f32::from(u8::from(scenery.slack(kind, me, &lookout.walls) < reach));
+        me.body.is_near =
+            f32::from(u8::from(scenery.slack(kind, me, &lookout.walls).min(sight - me.radius()) < reach));
         Some(weighing)
     }
 }
@@ -92,12 +96,11 @@ pub(crate) fn think_once(
 }
 
 impl Scenery<'_> {
-    /// A distance that a walker must go at least, before it can touch a wall or reach a target or a gauge.
+    /// A distance that a walker must go at least, before it can touch one of `walls` or reach a target or a gauge.
     #[inline(always)]
     fn slack(&self, kind: &Kind, me: &Person, walls: &[Wall]) -> f32 {
         let (floor, spot) = (&self.atlas.floor, me.position);
-        let mut slack =
-            Guide { kind, atlas: self.atlas }.slack(&me.mind, spot).min(floor.extremes.sight - me.radius());
+        let mut slack = Guide { kind, atlas: self.atlas }.slack(&me.mind, spot);
         for wall in walls {
             slack = slack.min(wall.away(spot).length() - wall.radius - me.radius());
         }

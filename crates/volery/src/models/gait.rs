@@ -4,10 +4,10 @@ use crate::lanes::{Lane, Vector};
 use crate::scene::Manner;
 
 /// The seconds over which it eases into a small turn, and into a small change of speed.
-const TURN_EASE: f32 = 0.12;
-const SPEED_EASE: f32 = 0.18;
+const TURN_EASE: f32 = 0.1;
+const SPEED_EASE: f32 = 0.17;
 /// The share of its speed that it gives up, for each square radian that it has yet to turn.
-const TURN_SLOWING: f32 = 0.97;
+const TURN_SLOWING: f32 = 1.1;
 
 /// The limits of a walker's motion, in metres, radians and seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]

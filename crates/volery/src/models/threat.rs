@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::view::{ARM, Company};
-use super::walker::{Intent, Stance, WalkerRule};
+use super::walker::{Intent, Stance, WALL_SIGHT, WalkerRule};
 use crate::floor::Spot;
 use crate::floor::wall::Wall;
 use crate::lanes::{FAN, Fan, Lane, Vector, inlined, members};
@@ -15,7 +15,7 @@ const WALL_MARGIN: f32 = 0.01;
 /// How many seconds ahead it heeds collisions.
 const FORESIGHT: f32 = 5.5;
 /// A collision counts as if it were this many metres farther off, so that far ones still matter beside near ones.
-const FAR_SIGHT: f32 = 18.0;
+const FAR_SIGHT: f32 = 15.0;
 /// From this many metres before its next corner or goal, it has all leeway.
 const FULL_LEEWAY: f32 = 23.0;
 /// One who comes against it at this share of its own pace is fully an oncomer.
@@ -23,7 +23,7 @@ const ONCOMING: f32 = 0.34;
 /// The largest angle, in radians, by which it does not trust a far oncomer's turn.
 const DOUBT: f32 = 0.13;
 /// The pull aside from one who touches it and does not go its way.
-const JOSTLE_SWERVE: f32 = 0.47;
+const JOSTLE_SWERVE: f32 = 0.95;
 
 /// What every course needs to know of up to [`FAN`] others.
 #[derive(Clone, Copy, Default)]
@@ -121,7 +121,7 @@ impl Notes {
             // One who comes head on and bears off a little may yet turn back. Counting on that shares the detour.
             let (along, aside) = (velocity.dot(route), route.cross(velocity));
             let doubt = (-along).greater(zero) * ((distance - 2.0) * (DOUBT / 2.0)).between(0.0, DOUBT);
-            let expected = velocity - route.across() * aside.greater(-doubt).lesser(doubt);
+            let expected = velocity - (route.across() * aside).only(aside.magnitude().below(doubt));
             for axis in 0..2 {
                 offset[axis].0.store_array(&mut block.offset[axis]);
                 expected[axis].0.store_array(&mut block.velocity[axis]);
@@ -180,6 +180,9 @@ pub(super) fn distance_to_wall<V: Lane>(wall: &Wall, me: &Stance, headings: Vect
     let (zero, never) = (headings[0].zero(), headings[0].constant(f32::MAX));
     let along = inlined!(|way: Spot| headings[0] * way[0] + headings[1] * way[1]);
     let gap = wall.away(me.position).length() - wall.radius - me.radius;
+    if gap > WALL_SIGHT {
+        return never;
+    }
     let contact = wall.radius + me.radius + (gap * 0.5).lesser(WALL_MARGIN);
     // The next wall of a ring covers this one's other end.
     let corner = wall.from - me.position;

@@ -14,7 +14,7 @@ const LEAST_RANGE: f32 = 2.5;
 /// Its first look goes this far, and tells it how crowded it is.
 const FIRST_RANGE: f32 = 3.0;
 /// The most that its range grows from one look to the next.
-const RANGE_GROWTH: f32 = 0.15;
+const RANGE_GROWTH: f32 = 0.66;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct View {

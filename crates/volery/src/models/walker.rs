@@ -25,22 +25,22 @@ const SLOWER: [f32; 2] = [0.55, 0.28];
 const STRAIGHT: usize = FAN - 1;
 
 /// How much speed a turn is expected to take, for each unit of 1 - cos.
-const TURN_DRAG: f32 = 1.1;
+const TURN_DRAG: f32 = 0.96;
 /// The cost of standing still, of a wall for each 1/s of imminence, and of a course that is blocked at once.
-const SLOWING_COST: f32 = 0.55;
+const SLOWING_COST: f32 = 0.49;
 const WALL_COST: f32 = 2.2;
-const BLOCKED_COST: f32 = 40.0;
+const BLOCKED_COST: f32 = 88.0;
 /// The imminence at which a course is half blocked, in 1/s.
-const BLOCKED_AT: f32 = 23.0;
+const BLOCKED_AT: f32 = 39.0;
 /// The most that one collision ahead pulls a walker aside, and the pull of a solid front of oncomers.
-const MAX_SWERVE: f32 = 0.94;
-const FRONT_SWERVE: f32 = 14.0;
+const MAX_SWERVE: f32 = 2.6;
+const FRONT_SWERVE: f32 = 19.0;
 /// Oncomers begin to be a front when every course is this deep in one, of those within this 1 - cos of the route.
 const FRONT_DEPTH: f32 = 0.65;
-const FRONT_WIDTH: f32 = 0.15;
+const FRONT_WIDTH: f32 = 0.39;
 
 /// The share of its pace that crowding alone never takes.
-const SHUFFLE: f32 = 0.25;
+const SHUFFLE: f32 = 0.35;
 
 /// A walker as its rule needs it.
 #[derive(Clone, Copy)]

@@ -235,7 +235,7 @@ fn route(crowd: &Crowd, person: &Person) -> Vec<Spot> {
         points.extend(
             crowd.atlas.corners(mind.size, &mind.route).filter(|_| mind.has_route).map(|corner| corner.aim),
         );
-        points.push(from + crowd.families[mind.family as usize].to_mother(guide, from));
+        points.push(from + crowd.families[mind.family as usize].offset_to_mother(guide, from));
     }
     for (_, toward) in guide.legs(mind).filter(|_| !person.is_resting()) {
         if let Some(found) =

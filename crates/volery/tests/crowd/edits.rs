@@ -105,3 +105,22 @@ fn a_run_is_not_over_while_an_edit_is_to_come() {
     walk.assert_all_left();
     assert_eq!(walk.measures().arrived, 2);
 }
+
+#[test]
+fn those_who_have_stayed_go_once_their_group_is_to_leave() {
+    let mut walk =
+        Walk::through(&scene("[groups.a]\ncount = 10\ngoal_offset = [2, 0]\non_arrival = 'stay'"), 10.0);
+    walk.world.set("groups.a.on_arrival", "leave").unwrap();
+    walk.world.step();
+    assert!(walk.world.is_empty());
+}
+
+#[test]
+fn dragging_a_sources_rate_lets_nobody_in_early() {
+    let mut world = World::new(&scene("[groups.a]\ngoal = [50, 0]\nsource = { rate = 0.1 }")).unwrap();
+    for step in 0..20 {
+        world.step();
+        world.set("groups.a.source.rate", 0.2 + f64::from(step) / 100.0).unwrap();
+    }
+    assert_eq!(world.entered(), 1);
+}

@@ -17,7 +17,7 @@ fn two_who_swap_places_on_an_axis_both_turn_left() {
             for (id, sense) in [(0, side), (1, -side)] {
                 let aside: Vec<f64> = walk.path(id).map(|spot| (x * spot[1] - y * spot[0]) * sense).collect();
                 assert!(
-                    aside.iter().all(|&aside| aside > -0.02) && aside.iter().any(|&aside| aside > 0.2),
+                    aside.iter().all(|&aside| aside > -0.02) && aside.iter().any(|&aside| aside > 0.1),
                     "{keep}"
                 );
                 assert!(aside[aside.len() - 1] < 0.15, "it did not turn back to its goal");

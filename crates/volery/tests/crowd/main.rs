@@ -12,6 +12,7 @@ mod faults;
 mod geometry;
 mod jams;
 mod measures;
+mod meddling;
 mod pedestrians;
 mod places;
 mod repeatability;

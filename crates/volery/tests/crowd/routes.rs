@@ -105,13 +105,17 @@ fn each_takes_the_nearest_gap_that_it_fits_through() {
 
 #[test]
 fn a_door_little_wider_than_a_body_is_passed_from_any_side() {
-    for start in [[1.0, 5.0], [4.5, 1.0], [4.0, 9.0], [4.7, 5.6]] {
-        let text = format!(
+    for_all(
+        100,
+        (0.3..4.7, 0.3..9.7, prop::sample::select(vec!["ladybird", "pedestrian"])),
+        |(x, y, parameters): (f64, f64, _)| {
+            let text = format!(
             "world.walkable = 'POLYGON ((0 0, 5 0, 5 4.72, 5.3 4.72, 5.3 0, 10 0, 10 10, 5.3 10, 5.3 5.28, 5 5.28, 5 10, 0 10, 0 0))'
-            [groups.a]\nagents = [{start:?}]\ngoal = [6, 1]"
+            [groups.a]\nparameters = '{parameters}'\nradius = 0.25\nagents = [[{x}, {y}]]\ngoal = [6, 1]"
         );
-        Walk::through(&scene(&text), 14.0).assert_all_left();
-    }
+            Walk::through(&scene(&text), 40.0).assert_all_left();
+        },
+    );
 }
 
 #[test]

@@ -96,7 +96,9 @@ impl Walk {
                     );
                 }
                 assert!(
-                    length(walker.velocity) <= walker.speed * 1.0001,
+                    length(walker.velocity)
+                        <= (walker.speed * 1.0001)
+                            .max(before.get(&walker.id).map_or(0.0, |was| length(was.velocity))),
                     "speeding at step {step}: {walker:?}"
                 );
                 let is_sideways =

@@ -53,8 +53,7 @@ pub struct Neighbor {
 }
 
 fn boids_of<'a>(scene: &'a Scene, bird: &Bird) -> &'a Boids {
-    let boids = scene.groups[bird.group].model.boids().unwrap();
-    boids
+    scene.groups[bird.group].model.boids().unwrap()
 }
 
 pub fn neighbors(scene: &Scene, birds: &[Bird], me: &Bird) -> Vec<Neighbor> {
