@@ -31,6 +31,18 @@ const WEDGED: f32 = 8.0;
 const SNAGGED: f32 = 2.0;
 const STOPPED: f32 = 0.05;
 
+/// What a walker has before it as it thinks.
+#[derive(Clone, Copy)]
+pub(super) struct Moment<'a> {
+    pub scenery: &'a Scenery<'a>,
+    pub lookout: &'a Lookout,
+    /// Since it last thought.
+    pub seconds: f32,
+    pub dice: Dice<f32>,
+    /// Whether its group stays on arrival.
+    pub stays: bool,
+}
+
 /// Who stands in a walker's way.
 #[derive(Default)]
 struct Obstruction {
@@ -62,17 +74,11 @@ impl Obstruction {
     }
 }
 
-/// Counts a walker's progress over the last `seconds`, and changes its `intent` if it is to give way.
-/// Returns whether it comes to rest instead, which only one that `stays` does.
+/// Counts a walker's progress since it last thought, and changes its `intent` if it is to give way.
+/// Returns whether it comes to rest instead, which only one that stays does.
 #[inline]
-pub(super) fn reconsider(
-    person: &mut Person,
-    intent: &mut Intent,
-    (scenery, lookout): (&Scenery, &Lookout),
-    (seconds, dice): (f32, Dice<f32>),
-    stays: bool,
-) -> bool {
-    let mind = &mut person.mind;
+pub(super) fn reconsider(person: &mut Person, intent: &mut Intent, moment: Moment) -> bool {
+    let (Moment { lookout, seconds, stays, .. }, mind) = (moment, &mut person.mind);
     mind.gain = (mind.gain + person.velocity.dot(intent.wish) * seconds).max(-4.0 * PROGRESS);
     mind.stalled += seconds;
     if mind.gain > PROGRESS.min(0.5 * mind.pace) {
@@ -85,18 +91,12 @@ pub(super) fn reconsider(
     } else {
         YIELD_IN_NARROWS
     };
-    (mind.stalled > patience || mind.giving_way > 0.0)
-        && lose_patience(person, intent, (scenery, lookout), (seconds, dice), stays)
+    (mind.stalled > patience || mind.giving_way > 0.0) && lose_patience(person, intent, moment)
 }
 
 #[inline(never)]
-fn lose_patience(
-    person: &mut Person,
-    intent: &mut Intent,
-    (scenery, lookout): (&Scenery, &Lookout),
-    (seconds, dice): (f32, Dice<f32>),
-    stays: bool,
-) -> bool {
+fn lose_patience(person: &mut Person, intent: &mut Intent, moment: Moment) -> bool {
+    let Moment { scenery, lookout, seconds, dice, stays } = moment;
     let blocked = Obstruction::of(person, intent.wish, scenery, lookout);
     let is_narrow = lookout
         .walls

@@ -8,7 +8,7 @@ use super::family::Family;
 use super::kind::{Destination, Kind};
 
 use super::look::Lookout;
-use super::patience;
+use super::patience::{self, Moment};
 use super::person::{Errand, NONE, Person};
 use super::roster::Roster;
 use crate::floor::route::Atlas;
@@ -68,8 +68,12 @@ impl Thinker {
         }
         let mut intent = scenery.intent(kind, me, &lookout.walls);
         let dice = Dice::new(clock.seed, clock.step, Word(me.id));
-        let moment = (seconds, dice);
-        if patience::reconsider(me, &mut intent, (scenery, lookout), moment, kind.stays) {
+
+        if patience::reconsider(
+            me,
+            &mut intent,
+            Moment { scenery, lookout, seconds, dice, stays: kind.stays },
+        ) {
             (me.body.size, me.body.turn, me.body.speed) = (-me.radius(), 0.0, 0.0);
             return None;
         }

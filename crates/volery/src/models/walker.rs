@@ -40,7 +40,7 @@ const FRONT_DEPTH: f32 = 0.65;
 const FRONT_WIDTH: f32 = 0.39;
 
 /// The share of its pace that crowding alone never takes.
-const SHUFFLE: f32 = 0.35;
+const SHUFFLE: f32 = 0.25;
 
 /// A walker as its rule needs it.
 #[derive(Clone, Copy)]
@@ -151,7 +151,9 @@ impl WalkerRule {
         let headings =
             Vector::select(Fan::first(simd, STRAIGHT), facing * cos + facing.across() * sin, route);
 
-        let velocities = headings * (Fan::load(simd, &courses.speed, 0) * notes.pace);
+        let crowding = (notes.crowding * self.reserve).powi(2);
+        let haste = SHUFFLE + (1.0 - SHUFFLE) / (1.0 + crowding * crowding);
+        let velocities = headings * (Fan::load(simd, &courses.speed, 0) * (notes.pace * haste));
         let Threat { total, mut imminence, depth } = notes.threat(velocities);
 
         // Those who come the other way are a front if no course near the route finds a gap between them.
@@ -198,10 +200,7 @@ impl WalkerRule {
         let (sin, cos) = (me.facing.cross(intent.wish), me.facing.dot(intent.wish));
         // Snell's estimate of an angle is exact when that is small.
         let to_route = if cos < 0.0 { 2.0_f32.copysign(sin) } else { 3.0 * sin / (2.0 + cos) };
-        let crowding = (notes.crowding * self.reserve).powi(2);
-        speed = speed.lesser(
-            intent.pace * courses.share[chosen] * (SHUFFLE + (1.0 - SHUFFLE) / (1.0 + crowding * crowding)),
-        );
+        speed = speed.lesser(intent.pace * courses.share[chosen] * haste);
         // It must be slow enough to turn onto a near goal, or it would circle round that.
         let range = intent.distance + intent.tolerance;
         if sin.abs() * range > intent.tolerance || cos < 0.0 {

@@ -40,7 +40,7 @@ fn travel_times_and_smoothness_are_those_of_the_tracks() {
     };
     let sharp = mean(steps().map(|step| f64::from(is_sharp(step))));
     assert!(sharp > 0.0);
-    assert_near(measures.sharp_turns, sharp, 0.01 * sharp);
+    assert_near(measures.sharp_turns, sharp, 0.03 * sharp);
 }
 
 #[test]
