@@ -21,7 +21,8 @@ import rvo
 from race import VOLERY, output
 from rvo import DT, Setting, Track, Walker
 
-KINDS = "counterflow crammed throng crossing junction circle scattered mixed".split()
+KINDS = ["counterflow", "crammed", "crossing", "circle", "scattered", "mixed"]
+KINDS += ["junction", "throng"]
 HORIZONS = [0.5, 1, 2, 4, 8, 16]
 # How many neighbours, within how many metres.
 NEIGHBORHOODS = [(4, 2.0), (6, 3.0), (10, 1.5), (10, 2.5), (10, 5.0), (20, 10.0)]

@@ -20,8 +20,10 @@ const FAR_SIGHT: f32 = 15.0;
 const FULL_LEEWAY: f32 = 23.0;
 /// One who comes against it at this share of its own pace is fully an oncomer.
 const ONCOMING: f32 = 0.34;
-/// The largest angle, in radians, by which it does not trust a far oncomer's turn.
+/// The largest angle, in radians, by which it does not trust a far oncomer's turn: in a crowd, where gaps must
+/// be taken as they come, and how much more when it senses just one other.
 const DOUBT: f32 = 0.13;
+const LONE_DOUBT: f32 = 0.4;
 /// The pull aside from one who touches it and does not go its way.
 const JOSTLE_SWERVE: f32 = 0.95;
 
@@ -89,6 +91,7 @@ impl Notes {
             if intent.is_last { (intent.distance + 0.5) / self.pace } else { f32::MAX }.lesser(FORESIGHT);
         let (mut drift, mut mates) = (zero, zero);
 
+        let most_doubt = if company.len == 1 { DOUBT + LONE_DOUBT } else { DOUBT };
         make_room(&mut self.blocks, company.len.div_ceil(FAN));
         let (mut push, mut crowding, mut least_gap, mut speed) =
             (Vector::zero(zero), zero, zero, zero + intent.pace);
@@ -120,7 +123,8 @@ impl Notes {
 
             // One who comes head on and bears off a little may yet turn back. Counting on that shares the detour.
             let (along, aside) = (velocity.dot(route), route.cross(velocity));
-            let doubt = (-along).greater(zero) * ((distance - 2.0) * (DOUBT / 2.0)).between(0.0, DOUBT);
+            let doubt =
+                (-along).greater(zero) * ((distance - 2.0) * (most_doubt / 2.0)).between(0.0, most_doubt);
             let expected = velocity - (route.across() * aside).only(aside.magnitude().below(doubt));
             for axis in 0..2 {
                 offset[axis].0.store_array(&mut block.offset[axis]);

@@ -7,8 +7,8 @@ use crate::support::{Walk, scene, trips, walkers};
 
 #[test]
 fn two_who_swap_places_on_an_axis_both_turn_left() {
-    for [x, y] in [[1.0, 0.0], [0.0, 1.0], [-0.6, 0.8]] {
-        let (here, there) = ([-5.0 * x, -5.0 * y], [5.0 * x, 5.0 * y]);
+    for ([x, y], far) in [([1.0, 0.0], 5.0), ([0.0, 1.0], 3.0), ([-0.6, 0.8], 4.0)] {
+        let (here, there) = ([-far * x, -far * y], [far * x, far * y]);
         for (keep, side) in [("left", 1.0), ("right", -1.0)] {
             let mut scene = trips([[here, there], [there, here]]);
             scene.set("groups.walkers.keep", keep).unwrap();
@@ -17,7 +17,7 @@ fn two_who_swap_places_on_an_axis_both_turn_left() {
             for (id, sense) in [(0, side), (1, -side)] {
                 let aside: Vec<f64> = walk.path(id).map(|spot| (x * spot[1] - y * spot[0]) * sense).collect();
                 assert!(
-                    aside.iter().all(|&aside| aside > -0.02) && aside.iter().any(|&aside| aside > 0.1),
+                    aside.iter().all(|&aside| aside > -0.02) && aside.iter().any(|&aside| aside > 0.2),
                     "{keep}"
                 );
                 assert!(aside[aside.len() - 1] < 0.15, "it did not turn back to its goal");
