@@ -31,6 +31,6 @@ pub use measure::{CrowdMeasures, Flow, Measures, Occupancy};
 pub use scene::Scene;
 pub use workload::Workload;
 pub use world::{
-    Activity, Arrays, Choice, Force, Inspection, ObstacleId, Range, Seen, Strips, WalkerInspection,
-    WalkerState, World,
+    Activity, Arrays, Choice, Event, EventKind, Force, Inspection, ObstacleId, Range, Seen, Strips,
+    WalkerInspection, WalkerState, World,
 };

@@ -109,7 +109,7 @@ impl Crowd {
         ledger.crossings =
             scene.measure.lines.values().map(|ends| counted(ends).unwrap_or_default()).collect();
         for (person, _) in roll.iter().filter(|(_, need)| *need == Need::Arrival) {
-            ledger.arrive(&person.mind, clock.time);
+            ledger.arrive(person.id, &person.mind, clock.time);
         }
         let mut people: Vec<Person> = roll.into_iter().map(|(person, _)| person).collect();
         family::adopt_orphans(&mut people, &kinds, &mut families)
@@ -126,6 +126,7 @@ impl Crowd {
             areas,
             ledger,
             gone: Vec::new(),
+            driven: Vec::new(),
         };
         crowd.enrol(&people, false, clock.time, set);
         Ok(crowd)
@@ -141,7 +142,7 @@ impl Crowd {
         guide.assign(&mut person, Some(goal), clock);
         person.mind.leg = guide.kind.waypoints.len() as u16;
         if guide.launch(&mut person, false)? {
-            self.ledger.arrive(&person.mind, clock.time);
+            self.ledger.arrive(person.id, &person.mind, clock.time);
         }
         self.roster.update(at, &person);
         Ok(())

@@ -107,7 +107,7 @@ impl Crowd {
                 if mind.family == NONE || (mind.errand == Errand::Mother) != are_young {
                     continue;
                 }
-                let Person { position, velocity, body, mind, .. } = self.roster.person(at);
+                let Person { id, position, velocity, body, mind } = self.roster.person(at);
                 let guide = Guide { kind: &self.kinds[usize::from(mind.group)], atlas: &self.atlas };
                 let family = &mut self.families[mind.family as usize];
                 if !are_young {
@@ -129,7 +129,7 @@ impl Crowd {
                 if family.has_arrived && !mind.has_arrived && gap < family.huddle() + 2.0 * SLACK {
                     self.roster.mind_mut(at).has_arrived = true;
 
-                    self.ledger.arrive(&mind, time);
+                    self.ledger.arrive(id, &mind, time);
                 }
             }
         }

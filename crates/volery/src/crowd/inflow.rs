@@ -117,7 +117,7 @@ impl Crowd {
             self.enrol(&people, false, clock.time, set);
         } else {
             if is_there {
-                self.ledger.arrive(&person.mind, clock.time);
+                self.ledger.arrive(person.id, &person.mind, clock.time);
             }
             self.enrol(&[person], true, clock.time, set);
         }
@@ -151,7 +151,7 @@ impl Crowd {
                 let Ok(is_there) = guide.launch(&mut person, true) else { break };
                 taken.insert(spot, radius);
                 if is_there {
-                    self.ledger.arrive(&person.mind, clock.time);
+                    self.ledger.arrive(person.id, &person.mind, clock.time);
                 }
                 people.push(person);
             }

@@ -3,6 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::person::{Errand, Mind};
+use crate::{Event, EventKind};
 
 /// Sums count in millionths.
 pub(crate) const UNIT: f64 = 1e-6;
@@ -17,6 +18,8 @@ pub(crate) struct Ledger {
     pub effort: Effort,
     /// An item for each measuring line.
     pub crossings: Vec<Crossings>,
+    /// Those that the world has yet to take.
+    pub events: Vec<Event>,
 }
 
 /// How smoothly walkers have moved.
@@ -37,7 +40,8 @@ pub(crate) struct Crossings {
 }
 
 impl Ledger {
-    pub fn arrive(&mut self, mind: &Mind, time: f64) {
+    pub fn arrive(&mut self, id: u32, mind: &Mind, time: f64) {
+        self.events.push(Event { kind: EventKind::Arrived, id });
         self.arrived += 1;
         if let Some([taken, ratio]) = timing(mind, time) {
             self.timed += 1;
@@ -59,12 +63,18 @@ impl<'a> Books<'a> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn arrive(&self, mind: &Mind, time: f64) {
-        self.open().0.arrive(mind, time);
+    pub fn arrive(&self, id: u32, mind: &Mind, time: f64) {
+        self.open().0.arrive(id, mind, time);
     }
 
-    pub fn leave(&self, at: usize) {
-        self.open().1.push(at as u32);
+    pub fn pass_waypoint(&self, id: u32) {
+        self.open().0.events.push(Event { kind: EventKind::Waypoint, id });
+    }
+
+    pub fn leave(&self, id: u32, at: usize) {
+        let (ledger, gone) = &mut *self.open();
+        ledger.events.push(Event { kind: EventKind::Left, id });
+        gone.push(at as u32);
     }
 
     /// A crossing counts as one more if it is the way that the walker wants to go, and as one less if not,

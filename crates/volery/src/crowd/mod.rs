@@ -1,9 +1,10 @@
 //! Walkers in motion.
 //!
-//! A walker looks ahead and makes up its mind five times a second, at its own moments. Every step it turns
+//! A walker looks ahead and makes up its mind four times a second, at its own moments. Every step it turns
 //! and paces toward what it chose, and stops short of whatever it would touch.
 
 mod adopt;
+mod driven;
 pub(crate) mod errand;
 mod family;
 mod inflow;
@@ -26,6 +27,7 @@ use crate::floor::region::Region;
 use crate::floor::route::Atlas;
 use crate::floor::wall::Wall;
 use crate::lanes::InstructionSet;
+use crate::world::host::Driven;
 use errand::Guide;
 use family::Family;
 use kind::Kind;
@@ -65,6 +67,8 @@ pub(crate) struct Crowd {
     pub ledger: Ledger,
     /// The places of those who leave in the present step.
     gone: Vec<u32>,
+    /// The places of those that the host moves in the present step.
+    driven: Vec<(usize, Driven)>,
 }
 
 impl Crowd {

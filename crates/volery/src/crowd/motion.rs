@@ -145,8 +145,9 @@ impl<'a> Motion<'a> {
     fn note(&self, at: usize, mind: &mut Mind, [movement, to]: [Spot; 2]) -> Option<Milestone> {
         let Scenery { roster, kinds, atlas, families, lines, clock } = self.scenery;
         let guide = Guide { kind: &kinds[usize::from(mind.group)], atlas };
+        let id = roster.grid.agents.id[at];
         if mind.has_arrived && !guide.kind.stays {
-            self.books.leave(at);
+            self.books.leave(id, at);
             return None;
         }
         // Across a seam a step has two parts.
@@ -164,8 +165,10 @@ impl<'a> Motion<'a> {
             }
         }
         let reached = guide.reach(mind, to);
-        if reached == Some(Milestone::End) {
-            self.books.arrive(mind, clock.end());
+        match reached {
+            Some(Milestone::End) => self.books.arrive(id, mind, clock.end()),
+            Some(Milestone::Waypoint) => self.books.pass_waypoint(id),
+            None => {}
         }
         reached
     }

@@ -18,6 +18,7 @@ use crate::space::columns::AxesMut;
 use crate::space::shuffle::Shuffler;
 use crate::space::sight::Sight;
 use crate::space::walk::Walk;
+use crate::world::host::Driven;
 
 /// A thread's working memory.
 #[derive(Default)]
@@ -33,10 +34,12 @@ thread_local! {
 
 impl Crowd {
     /// Takes the step that starts at `clock`.
-    pub fn step(&mut self, clock: Clock, set: InstructionSet) {
+    pub fn step(&mut self, clock: Clock, driven: &[Driven], set: InstructionSet) {
+        self.still_driven(driven);
         let Self { roster, spare, kinds, atlas, families, lines, ledger, gone, .. } = self;
         spare.resize(roster.len());
         keep_capacity(gone, roster.len() / 16 + 1);
+        keep_capacity(&mut ledger.events, roster.len() / 8 + 1);
         let (scenery, extremes) =
             (Scenery { roster, kinds, atlas, families, lines, clock }, atlas.floor.extremes);
         let kernel = Kernel {
@@ -52,6 +55,8 @@ impl Crowd {
             );
         });
 
+        self.move_driven();
+        let Self { roster, spare, gone, .. } = self;
         std::mem::swap(&mut spare.agents.id, &mut roster.grid.agents.id);
         gone.sort_unstable();
         while let Some(at) = gone.pop() {

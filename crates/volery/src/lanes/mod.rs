@@ -14,9 +14,9 @@ mod wide;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shr, Sub};
 
 pub(crate) use random::mix64;
-pub use random::{Dice, Purpose};
+pub use random::{Dice, Purpose, sin_cos};
 pub use scalar::Word;
-pub(crate) use twin::Twin;
+pub use twin::Twin;
 pub use vector::Vector;
 pub use wide::InstructionSet;
 pub(crate) use wide::{FAN, Fan, MAX_LANES, Wide, members, outlined};

@@ -21,6 +21,8 @@ impl Purpose {
     pub const GOAL: Self = Self(5);
     /// When a walker gives way.
     pub const PATIENCE: Self = Self(6);
+    /// Which way an agent wanders.
+    pub const WANDER: Self = Self(7);
 }
 
 /// The random numbers of some agents at one step.
@@ -35,6 +37,12 @@ impl<V: Lane> Dice<V> {
     #[inline(always)]
     pub fn new(seed: u64, step: u64, id: V::Bits) -> Self {
         Self { key: mix64(mix64(seed) ^ step), id }
+    }
+
+    /// The same agents' dice at another step.
+    #[inline(always)]
+    pub(crate) fn at(self, seed: u64, step: u64) -> Self {
+        Self::new(seed, step, self.id)
     }
 
     /// The `nth` number for a purpose, uniform in [0, 1).
@@ -73,7 +81,7 @@ impl Dice<f32> {
 
 /// The sine and cosine of `turns` whole turns, in [0, 1], from polynomials that round alike everywhere.
 #[inline(always)]
-fn sin_cos<V: Lane>(turns: V) -> (V, V) {
+pub fn sin_cos<V: Lane>(turns: V) -> (V, V) {
     let halves = (turns * 2.0 + 0.5).floor();
     let x = (turns - halves * 0.5) * std::f32::consts::TAU;
     let square = x * x;

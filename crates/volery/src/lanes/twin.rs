@@ -5,8 +5,9 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shr, Sub};
 
 use super::{Lane, Vector};
 
+/// Two lanes as one.
 #[derive(Clone, Copy)]
-pub(crate) struct Twin<T>(pub T, pub T);
+pub struct Twin<T>(pub T, pub T);
 
 macro_rules! between_twins {
     ($($trait:ident::$method:ident),*) => {$(

@@ -84,6 +84,12 @@ impl<V: Lane, const D: usize> Vector<V, D> {
         self * self.cap_factor(most)
     }
 
+    /// The same vector, unless it is too long to square: then one about the same way that is not.
+    #[inline(always)]
+    pub fn tamed(self) -> Self {
+        by_axis!(self, axis => self[axis].between(-1e18, 1e18))
+    }
+
     /// What [`Vector::capped`] multiplies by.
     #[inline(always)]
     pub fn cap_factor(self, most: f32) -> V {

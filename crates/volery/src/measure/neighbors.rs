@@ -7,7 +7,7 @@ use fearless_simd::{dispatch, prelude::*};
 
 use crate::World;
 use crate::lanes::{Lane, Wide};
-use crate::models::{Neighbor, Tally};
+use crate::models::{Neighbor, Number, Tally};
 use crate::parallel::{Divisible, share};
 use crate::space::batch::{BUNCHES, Batch};
 use crate::space::candidates::Candidates;
@@ -58,7 +58,7 @@ fn in_sight<S: Simd, const D: usize>(simd: S, world: &World, group: usize, agent
 struct Counter(f32);
 
 impl Tally for Counter {
-    type Sums<V: Lane, const D: usize> = V;
+    type Sums = Number;
 
     fn radius(&self) -> f32 {
         self.0

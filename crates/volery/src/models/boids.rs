@@ -9,8 +9,8 @@
 //! ```
 
 use super::steering::Agility;
-use super::{Forces, Mover, Neighbor, Rule, Tally};
-use crate::lanes::{Lane, Purpose, TINY, Twin, Vector};
+use super::{Arrow, Crowding, Forces, Mover, Neighbor, Rule, Sums, Tally};
+use crate::lanes::{Lane, Purpose, Vector};
 use crate::scene::Boids;
 
 /// The rule of [`Boids`]. Most flocks align and cohere over `ONE_RADIUS`, which saves a comparison a pair.
@@ -38,7 +38,7 @@ impl<const ONE_RADIUS: bool> BoidsRule<ONE_RADIUS> {
             separation: urge(boids.separation.radius, boids.separation.weight),
             alignment: urge(boids.alignment.radius, boids.alignment.weight),
             cohesion: urge(boids.cohesion.radius, boids.cohesion.weight),
-            agility: Agility::of(boids),
+            agility: Agility::of(boids, dt),
             min_speed: boids.min_speed as f32,
             noise: boids.noise as f32,
             dt: dt as f32,
@@ -46,31 +46,24 @@ impl<const ONE_RADIUS: bool> BoidsRule<ONE_RADIUS> {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Sums<V, const D: usize> {
-    /// -S
-    crowding: Vector<V, D>,
-    /// Σ 1 / |d|², over the same neighbours and the mover itself.
-    pressure: V,
-    /// A, with the mover's own heading still in it.
-    headings: Vector<V, D>,
-    /// C
-    offsets: Vector<V, D>,
-}
-
 impl<const ONE_RADIUS: bool> Tally for BoidsRule<ONE_RADIUS> {
-    type Sums<V: Lane, const D: usize> = Sums<V, D>;
+    /// The crowding that makes S, then A with the mover's own heading still in it, and C.
+    type Sums = (Crowding, Arrow, Arrow);
 
     fn radius(&self) -> f32 {
         self.alignment.radius.max(self.cohesion.radius)
     }
 
     #[inline(always)]
-    fn add<V: Lane, const D: usize>(&self, sums: &mut Sums<V, D>, neighbor: &Neighbor<V, D>) {
+    fn add<V: Lane, const D: usize>(
+        &self,
+        (_, headings, offsets): &mut Sums<Self, V, D>,
+        neighbor: &Neighbor<V, D>,
+    ) {
         let aligns = neighbor.within(self.alignment.radius);
         let coheres = if ONE_RADIUS { aligns } else { neighbor.within(self.cohesion.radius) };
-        sums.headings.add_where(aligns, neighbor.heading);
-        sums.offsets.add_where(coheres, neighbor.offset);
+        headings.add_where(aligns, neighbor.heading);
+        offsets.add_where(coheres, neighbor.offset);
     }
 
     fn close_radius(&self) -> f32 {
@@ -78,60 +71,33 @@ impl<const ONE_RADIUS: bool> Tally for BoidsRule<ONE_RADIUS> {
     }
 
     #[inline(always)]
-    fn add_close<V: Lane, const D: usize>(&self, sums: &mut Sums<V, D>, neighbor: &Neighbor<V, D>) {
-        let inverse = neighbor.inverse_square(self.separation.radius);
-        sums.crowding = sums.crowding + neighbor.offset * inverse;
-        sums.pressure = sums.pressure + inverse;
+    fn add_close<V: Lane, const D: usize>(
+        &self,
+        (crowding, ..): &mut Sums<Self, V, D>,
+        neighbor: &Neighbor<V, D>,
+    ) {
+        neighbor.crowd(crowding, self.separation.radius);
     }
 }
 
 impl<const ONE_RADIUS: bool> Rule for BoidsRule<ONE_RADIUS> {
-    fn radii(&self) -> impl Iterator<Item = (&'static str, f32)> {
-        [("separation", self.separation), ("alignment", self.alignment), ("cohesion", self.cohesion)]
-            .into_iter()
-            .map(|(name, urge)| (name, urge.radius))
-    }
-
-    #[inline(always)]
-    fn start<V: Lane, const D: usize>(zero: V) -> Sums<V, D> {
-        let none = Vector::zero(zero);
-        Sums { crowding: none, pressure: zero, headings: none, offsets: none }
-    }
-
-    #[inline(always)]
-    fn beside<V: Lane, const D: usize>([these, next]: &[Sums<V, D>; 2]) -> Sums<Twin<V>, D> {
-        Sums {
-            crowding: these.crowding.beside(next.crowding),
-            pressure: Twin(these.pressure, next.pressure),
-            headings: these.headings.beside(next.headings),
-            offsets: these.offsets.beside(next.offsets),
-        }
+    fn radii(&self) -> Vec<(&'static str, f32)> {
+        let urges =
+            [("separation", self.separation), ("alignment", self.alignment), ("cohesion", self.cohesion)];
+        urges.map(|(name, urge)| (name, urge.radius)).into()
     }
 
     #[inline(always)]
     fn velocity<V: Lane, const D: usize>(
         &self,
-        mover: &Mover<V, D>,
-        sums: Sums<V, D>,
+        mover: &mut Mover<V, D>,
+        (crowding, headings, offsets): Sums<Self, V, D>,
         urgent: Vector<V, D>,
         forces: &mut impl Forces<V, D>,
     ) -> Vector<V, D> {
         let Self { separation, alignment, cohesion, agility, .. } = *self;
-        let Sums { crowding, pressure, headings, offsets } = sums;
-
-        // Each boid at this very point adds 1 / TINY to the pressure, the mover itself for one. Another's
-        // push has no direction and outweighs all the rest, so it gets a random one.
-        let mut away = -crowding;
-        let shares_point = pressure.constant(1.5 / TINY).below(pressure);
-        if V::any(shares_point) {
-            away = Vector::select(shares_point, mover.dice.direction(Purpose::PART), away);
-        }
-
-        // Where the others' headings cancel, taking out one's own leaves only rounding.
-        let counted_itself = alignment.radius * alignment.radius > 0.0;
-        let along = if counted_itself { headings - mover.heading } else { headings };
-        let along = along.only(pressure.constant(1e-12).below(along.squared()));
-
+        let (away, along) =
+            (mover.away(crowding), mover.without_own(headings, mover.heading, alignment.radius));
         let flocking = forces.note("separation", agility.steer(mover, away).times(separation.weight))
             + forces.note("alignment", agility.steer(mover, along).times(alignment.weight))
             + forces.note("cohesion", agility.steer(mover, offsets).times(cohesion.weight));

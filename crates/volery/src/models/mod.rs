@@ -5,30 +5,69 @@
 
 pub(crate) mod boids;
 pub(crate) mod gait;
+pub(crate) mod route;
 pub(crate) mod steering;
+mod sums;
+pub(crate) mod swarm;
 pub(crate) mod threat;
 pub(crate) mod view;
 pub(crate) mod walker;
 
-use crate::lanes::{Dice, Lane, TINY, Twin, Vector};
+use crate::lanes::{Dice, Lane, Purpose, TINY, Vector};
+pub use sums::{Arrow, Number, Shape};
+
+/// The sums of a tally, for some agents.
+pub type Sums<T, V, const D: usize> = <<T as Tally>::Sums as Shape>::Of<V, D>;
+
+/// `Σ d / |d|²` and `Σ 1 / |d|²`, which [`Neighbor::crowd`] adds up and [`Mover::away`] makes a push of.
+pub type Crowding = (Arrow, Number);
 
 /// The agents that a rule is moving.
 #[derive(Clone, Copy)]
-pub(crate) struct Mover<V: Lane, const D: usize> {
+#[non_exhaustive]
+pub struct Mover<V: Lane, const D: usize> {
+    /// Where they are, from the world's anchor.
     pub position: Vector<V, D>,
+    /// Their velocities.
     pub velocity: Vector<V, D>,
-    /// The velocity at length 1, or zero at rest.
+    /// The velocities at length 1, or zero at rest.
     pub heading: Vector<V, D>,
+    /// Their random numbers for this step.
     pub dice: Dice<V>,
+}
+
+impl<V: Lane, const D: usize> Mover<V, D> {
+    /// `-Σ d / |d|²`. Where another agent is at this very point, it is a random unit vector.
+    #[inline(always)]
+    pub fn away(&self, (offsets, pressure): (Vector<V, D>, V)) -> Vector<V, D> {
+        // Each agent at this point adds 1 / TINY to the pressure, the mover itself for one.
+        let shares_point = pressure.constant(1.5 / TINY).below(pressure);
+        if V::any(shares_point) {
+            return Vector::select(shares_point, self.dice.direction(Purpose::PART), -offsets);
+        }
+        -offsets
+    }
+
+    /// A `sum` over the neighbours within `radius`, less the mover's `own` term.
+    #[inline(always)]
+    pub fn without_own(&self, sum: Vector<V, D>, own: Vector<V, D>, radius: f32) -> Vector<V, D> {
+        let others = if radius * radius > 0.0 { sum - own } else { sum };
+        // Where the others cancel, taking out one's own leaves only rounding.
+        others.only((own.squared() * 1e-12).below(others.squared()))
+    }
 }
 
 /// Another agent, as each mover sees it. Every mover meets itself once too, at distance zero.
 #[derive(Clone, Copy)]
-pub(crate) struct Neighbor<V: Lane, const D: usize> {
+#[non_exhaustive]
+pub struct Neighbor<V: Lane, const D: usize> {
     /// The way to it, across the seam if that is shorter.
     pub offset: Vector<V, D>,
     /// The squared distance; infinite for movers that cannot see it.
     pub distance2: V,
+    /// Its velocity.
+    pub velocity: Vector<V, D>,
+    /// Its velocity at length 1, or zero at rest.
     pub heading: Vector<V, D>,
 }
 
@@ -45,19 +84,28 @@ impl<V: Lane, const D: usize> Neighbor<V, D> {
         let distance2 = self.distance2.greater(self.distance2.constant(TINY));
         V::select(self.within(radius), distance2.constant(1.0) / distance2, distance2.zero())
     }
+
+    /// Adds it to the [`Crowding`] within `radius`.
+    #[inline(always)]
+    pub fn crowd(&self, (offsets, pressure): &mut (Vector<V, D>, V), radius: f32) {
+        let inverse = self.inverse_square(radius);
+        (*offsets, *pressure) = (*offsets + self.offset * inverse, *pressure + inverse);
+    }
 }
 
 /// Something that movers add up over their neighbours.
 ///
 /// The walk offers every neighbour within a radius, and others beyond it besides. So each term must count
 /// only for the movers that have the neighbour [within](Neighbor::within) that radius or a smaller one.
-pub(crate) trait Tally: Copy {
-    type Sums<V: Lane, const D: usize>: Copy;
+pub trait Tally: Copy {
+    /// What it adds up, such as `(Arrow, Number)`. All sums start at zero.
+    type Sums: Shape;
 
     /// The radius of [`Tally::add`].
     fn radius(&self) -> f32;
 
-    fn add<V: Lane, const D: usize>(&self, sums: &mut Self::Sums<V, D>, neighbor: &Neighbor<V, D>);
+    /// Adds a neighbour's terms.
+    fn add<V: Lane, const D: usize>(&self, sums: &mut Sums<Self, V, D>, neighbor: &Neighbor<V, D>);
 
     /// The radius of [`Tally::add_close`].
     fn close_radius(&self) -> f32 {
@@ -66,37 +114,51 @@ pub(crate) trait Tally: Copy {
 
     /// Terms that are worth a pass of their own, because they cost more and far fewer neighbours count.
     #[inline(always)]
-    fn add_close<V: Lane, const D: usize>(&self, _sums: &mut Self::Sums<V, D>, _neighbor: &Neighbor<V, D>) {}
+    fn add_close<V: Lane, const D: usize>(&self, _sums: &mut Sums<Self, V, D>, _neighbor: &Neighbor<V, D>) {}
 }
 
 /// A model's arithmetic: a tally, and how to move given its sums.
-pub(crate) trait Rule: Tally + Sync {
+pub trait Rule: Tally + Send + Sync + 'static {
     /// The name and radius of each part of the rule, for an inspector.
-    fn radii(&self) -> impl Iterator<Item = (&'static str, f32)>;
+    fn radii(&self) -> Vec<(&'static str, f32)> {
+        vec![("neighbors", self.radius())]
+    }
 
-    /// The sums over no neighbours.
-    fn start<V: Lane, const D: usize>(zero: V) -> Self::Sums<V, D>;
-
-    /// Two vectors' sums as one.
-    fn beside<V: Lane, const D: usize>(sums: &[Self::Sums<V, D>; 2]) -> Self::Sums<Twin<V>, D>;
-
-    /// The new velocity, given the sums and the acceleration that [`steering`] asks for.
+    /// The new velocity, given the sums and the `urgent` acceleration that the group's steering asks for.
     fn velocity<V: Lane, const D: usize>(
         &self,
-        mover: &Mover<V, D>,
-        sums: Self::Sums<V, D>,
+        mover: &mut Mover<V, D>,
+        sums: Sums<Self, V, D>,
         urgent: Vector<V, D>,
         forces: &mut impl Forces<V, D>,
     ) -> Vector<V, D>;
+
+    /// Where the new `velocity` leads in a step of `dt`, if no edge or obstacle is in the way.
+    #[inline(always)]
+    fn destination<V: Lane, const D: usize>(
+        &self,
+        mover: &Mover<V, D>,
+        velocity: Vector<V, D>,
+        dt: f32,
+    ) -> Vector<V, D> {
+        mover.position + velocity.times(dt)
+    }
 }
 
-/// Takes note of each force as a step computes it. A plain step passes `()`, which notes nothing.
-pub(crate) trait Forces<V, const D: usize> {
-    /// Returns `force` as it is.
+/// Takes note of each force as a step computes it, for an inspector. A plain step notes nothing.
+pub trait Forces<V: Lane, const D: usize> {
+    /// Returns the acceleration `force` as it is.
     fn note(&mut self, name: &'static str, force: Vector<V, D>) -> Vector<V, D>;
+
+    /// Like [`Forces::note`], for a `change` of velocity in a step of `dt`.
+    #[inline(always)]
+    fn note_change(&mut self, name: &'static str, change: Vector<V, D>, dt: f32) -> Vector<V, D> {
+        self.note(name, change.times(1.0 / dt.max(TINY)));
+        change
+    }
 }
 
-impl<V, const D: usize> Forces<V, D> for () {
+impl<V: Lane, const D: usize> Forces<V, D> for () {
     #[inline(always)]
     fn note(&mut self, _: &'static str, force: Vector<V, D>) -> Vector<V, D> {
         force

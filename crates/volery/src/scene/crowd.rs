@@ -50,7 +50,7 @@ impl Scene {
     }
 }
 
-/// Whether a scene's tree gives each of the keys that have another default for walkers.
+/// Whether a scene's tree gives each of the keys that have another default for walkers or swarms.
 pub(super) fn given_keys(tree: &Value) -> [bool; 4] {
     ["/dt", "/view/color_by", "/world/edges", "/world/size"].map(|key| tree.pointer(key).is_some())
 }
@@ -91,6 +91,9 @@ pub(super) fn check_scene(scene: &Scene) -> Result<()> {
         return Err(Error::new(format!("groups.{name}.model"), "must be \"walker\", as in the other groups")
             .with_help("a scene has either walkers or flocks"));
     }
+    if !scene.objects.is_empty() {
+        return Err(Error::new("objects", "are for flocks, not for walkers"));
+    }
     if scene.dimensions() != 2 {
         return Err(Error::new("world.size", "has 3 numbers, but walkers live in 2D"));
     }
@@ -128,13 +131,12 @@ fn check_areas<'a>(key: &str, areas: impl IntoIterator<Item = &'a Area>) -> Resu
 pub(super) fn check_group(group: &Group, walker: &Walker, scene: &Scene) -> Result<()> {
     let for_flocks = [
         ("flock_with", !group.flock_with.is_empty()),
-        ("flee", group.flee.is_some()),
-        ("chase", group.chase.is_some()),
-        ("home", group.home.is_some()),
+        ("members", group.members.is_some()),
+        ("mesh", group.mesh.is_some()),
         ("avoid", group.avoid != Avoid::default()),
         ("length", group.length.is_some()),
     ];
-    if let Some(key) = given(&for_flocks).next() {
+    if let Some(key) = group.steering().chain(given(&for_flocks)).next() {
         return Err(Error::new(key, "is for flocks, not for walkers"));
     }
     let destinations = destinations(walker);

@@ -121,8 +121,9 @@ impl Scene {
             *self = changed;
             self.count_agents();
         }
-        if let Some(count) = edit.add.as_ref().and_then(|agent| self.groups[&agent.group].count.as_mut()) {
-            *count += 1;
+        if let Some(at) = edit.add.as_ref().and_then(|agent| self.groups.get_index_of(&agent.group)) {
+            let members = self.cast()[at].len();
+            self.groups[at].count = Some(self.groups[at].population_with(members) as u32 + 1);
         }
         Ok(())
     }
@@ -160,8 +161,8 @@ impl Scene {
 
     /// Describes each group by its size alone, as a running world does.
     pub(crate) fn count_agents(&mut self) {
-        for group in self.groups.values_mut() {
-            (group.count, group.agents) = (Some(group.population() as u32), None);
+        for (cast, group) in self.cast().into_iter().zip(self.groups.values_mut()) {
+            group.set_population(group.population_with(cast.len()), cast.len());
         }
     }
 }

@@ -1,11 +1,14 @@
-//! Groups: who starts where, which model moves them, and the steering that all models share.
+//! Groups: who starts where, which model moves them, and how they steer and look.
 
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Boids, Color, MAX_AGENTS, MAX_SCALE, MAX_WEIGHT, Walker};
+use super::{
+    Arrive, Avoid, Chase, Color, Evade, Flee, Follow, Home, MAX_AGENTS, MAX_OBJECTS, MAX_SCALE, Mesh, Model,
+    Path, Pursue, Seek, Wander, Wind,
+};
 use crate::{Error, Result};
 
 /// Agents that share a model and its parameters.
@@ -24,18 +27,47 @@ pub struct Group {
     /// walkers `x,y[,goal_x,goal_y[,radius[,speed]]]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agents: Option<Agents>,
+    /// The names of the `objects` that are its first agents. There are then no others, unless `count` or `agents`
+    /// asks for more. A name that no object has is pending.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(length(max = MAX_OBJECTS))]
+    pub members: Option<Vec<String>>,
     /// Other groups whose agents count as neighbours too.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub flock_with: Vec<String>,
     /// Flight from a group of predators.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub flee: Option<Flee>,
+    /// Flight from where the predators of a group will be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evade: Option<Evade>,
     /// Pursuit of the nearest agent of another group, at any distance.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chase: Option<Chase>,
+    /// Pursuit of where the nearest agent of another group will be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pursue: Option<Pursue>,
+    /// Keeping behind the nearest agent of another group.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follow: Option<Follow>,
     /// A pull toward a place, such as a roost.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub home: Option<Home>,
+    /// Making for a point at top speed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seek: Option<Seek>,
+    /// Making for a point, to stop there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arrive: Option<Arrive>,
+    /// Going along a line of points.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<Path>,
+    /// Smooth random turns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wander: Option<Wander>,
+    /// A push in one direction, with gusts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wind: Option<Wind>,
     /// Steering round obstacles, and away from edges that steer.
     pub avoid: Avoid,
     /// A fixed colour for the group, as in CSS.
@@ -45,6 +77,9 @@ pub struct Group {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 0, max = MAX_SCALE), extend("x-unit" = "length"))]
     pub length: Option<f64>,
+    /// The shape of its agents in 3D; by default a bird, an icosphere in a swarm, and a cube for its predators.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mesh: Option<Mesh>,
 }
 
 impl Group {
@@ -60,82 +95,43 @@ impl Group {
         Self { model: model.into(), agents: Some(Agents::Rows(rows)), ..Self::default() }
     }
 
-    /// How many agents the group has; 0 while they are still in a file.
+    /// How many agents the group has, counting pending members, and none for a table that is still in its file.
     pub fn population(&self) -> usize {
-        match &self.agents {
+        self.population_with(self.members.as_ref().map_or(0, Vec::len))
+    }
+
+    /// How many agents it has if so many of its `members` exist.
+    pub(crate) fn population_with(&self, members: usize) -> usize {
+        members.max(match &self.agents {
             Some(Agents::Rows(rows)) => rows.iter().len(),
             Some(Agents::File(_)) => 0,
-            None => {
-                let has_source = self.model.walker().is_some_and(|walker| walker.source.is_some());
-                self.count.unwrap_or(if has_source { 0 } else { Self::DEFAULT_COUNT }) as usize
-            }
-        }
-    }
-}
-
-/// The rule that moves a group.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "model", rename_all = "snake_case")]
-pub enum Model {
-    /// Reynolds' three rules: separation, alignment and cohesion.
-    Boids(Boids),
-    /// People on foot, in metres and seconds.
-    Walker(Box<Walker>),
-}
-
-impl Default for Model {
-    fn default() -> Self {
-        Boids::default().into()
-    }
-}
-
-impl From<Boids> for Model {
-    fn from(boids: Boids) -> Self {
-        Self::Boids(boids)
-    }
-}
-
-impl From<Walker> for Model {
-    fn from(walker: Walker) -> Self {
-        Self::Walker(walker.into())
-    }
-}
-
-impl Model {
-    /// Its parameters, if it is `boids`.
-    pub fn boids(&self) -> Option<&Boids> {
-        if let Self::Boids(boids) = self { Some(boids) } else { None }
+            None => self.count.unwrap_or(match &self.model {
+                _ if self.members.is_some() => 0,
+                Model::Walker(walker) if walker.source.is_some() => 0,
+                Model::Predator(_) => 1,
+                _ => Self::DEFAULT_COUNT,
+            }) as usize,
+        })
     }
 
-    /// Its parameters, if it is `walker`.
-    pub fn walker(&self) -> Option<&Walker> {
-        if let Self::Walker(walker) = self { Some(walker) } else { None }
+    /// Describes it by its size, which needs no `count` while it has only its `members`.
+    pub(crate) fn set_population(&mut self, population: usize, members: usize) {
+        self.count = (self.members.is_none() || population > members).then_some(population as u32);
+        self.agents = None;
     }
 
-    /// The lowest and the highest speed of an agent.
-    pub fn speeds(&self) -> [f64; 2] {
-        match self {
-            Self::Boids(boids) => [boids.min_speed, boids.max_speed],
-            Self::Walker(walker) => [0.0, walker.speed + walker.speed_spread],
-        }
+    /// Whether it hunts another group.
+    pub fn is_predator(&self) -> bool {
+        self.chase.is_some() || self.pursue.is_some() || matches!(self.model, Model::Predator(_))
     }
 
-    /// The distance within which another agent is a neighbour.
-    pub fn reach(&self) -> f64 {
-        match self {
-            Self::Boids(boids) => {
-                boids.separation.radius.max(boids.alignment.radius).max(boids.cohesion.radius)
-            }
-            Self::Walker(walker) => walker.manner.sight,
-        }
-    }
-
-    /// The distance that agents try to keep from each other; 0 if they do not.
-    pub fn spacing(&self) -> f64 {
-        match self {
-            Self::Boids(boids) => boids.separation.radius,
-            Self::Walker(walker) => 2.0 * walker.radius,
-        }
+    /// The shape of those of its agents that are not objects.
+    pub fn shape(&self) -> Mesh {
+        self.mesh.unwrap_or(match self.model {
+            Model::Swarm(_) => Mesh::Icosphere,
+            Model::Predator(_) => Mesh::Cube,
+            _ => Mesh::Bird,
+        })
     }
 }
 
@@ -157,7 +153,7 @@ impl Agents {
     }
 }
 
-/// A table with one row for each agent: its position and velocity, or [`Walker::COLUMNS`]. It is cheap to clone.
+/// A table with one row for each agent: its position and velocity, or [`Walker::COLUMNS`](super::Walker::COLUMNS). It is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Rows {
     width: usize,
@@ -218,86 +214,5 @@ impl<'de> Deserialize<'de> for Rows {
             return Err(serde::de::Error::custom("rows differ in length"));
         }
         Self::new(width, rows.concat()).map_err(serde::de::Error::custom)
-    }
-}
-
-/// Flight from predators. It is urgent: it is not held to the flocking force.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-#[schemars(extend("required" = ["from"]))]
-pub struct Flee {
-    /// The name of the predators' group.
-    pub from: String,
-    /// How near a predator must be to be noticed.
-    #[schemars(range(min = 0, max = MAX_SCALE), extend("x-unit" = "length"))]
-    pub radius: f64,
-    /// The strength of flight.
-    #[schemars(range(min = 0, max = MAX_WEIGHT), extend("x-unit" = "max_force"))]
-    pub weight: f64,
-}
-
-impl Default for Flee {
-    fn default() -> Self {
-        Self { from: String::new(), radius: 100.0, weight: 4.0 }
-    }
-}
-
-/// Pursuit of the nearest prey. It is urgent, and nobody is eaten.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-#[schemars(extend("required" = ["target"]))]
-pub struct Chase {
-    /// The name of the prey's group.
-    pub target: String,
-    /// The strength of pursuit.
-    #[schemars(range(min = 0, max = MAX_WEIGHT), extend("x-unit" = "max_force"))]
-    pub weight: f64,
-}
-
-impl Default for Chase {
-    fn default() -> Self {
-        Self { target: String::new(), weight: 2.0 }
-    }
-}
-
-/// A pull toward a place.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Home {
-    /// The place; the middle of the world if left out.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(length(min = 2, max = 3), inner(range(min = -MAX_SCALE, max = MAX_SCALE)))]
-    #[schemars(extend("x-unit" = "length"))]
-    pub center: Option<Vec<f64>>,
-    /// Agents nearer than this feel no pull; at twice this distance they feel all of it.
-    #[schemars(range(min = 0, max = MAX_SCALE), extend("x-unit" = "length"))]
-    pub radius: f64,
-    /// The strength of the pull.
-    #[schemars(range(min = 0, max = MAX_WEIGHT), extend("x-unit" = "max_force"))]
-    pub weight: f64,
-}
-
-impl Default for Home {
-    fn default() -> Self {
-        Self { center: None, radius: 0.0, weight: 1.0 }
-    }
-}
-
-/// Steering round obstacles and walls. It is urgent. Even without it, nobody enters one.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Avoid {
-    /// How far ahead an agent looks; by default twice the radius of its tightest turn.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(range(min = 0, max = MAX_SCALE), extend("x-unit" = "length"))]
-    pub distance: Option<f64>,
-    /// The strength of the turn.
-    #[schemars(range(min = 0, max = MAX_WEIGHT), extend("x-unit" = "max_force"))]
-    pub weight: f64,
-}
-
-impl Default for Avoid {
-    fn default() -> Self {
-        Self { distance: None, weight: 4.0 }
     }
 }

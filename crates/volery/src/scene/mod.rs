@@ -11,8 +11,12 @@ mod crowd;
 mod edit;
 mod group;
 mod manner;
+mod model;
+mod object;
 mod obstacle;
 mod parameters;
+mod steering;
+mod swarm;
 mod text;
 mod tree;
 pub(crate) mod validate;
@@ -28,10 +32,14 @@ pub use area::{Area, Ring};
 pub use boids::{Alignment, Boids, Cohesion, Separation};
 pub use builtin::{BUILTINS, Builtin};
 pub use edit::{Edit, NewAgent, NewGoal, Startle};
-pub use group::{Agents, Avoid, Chase, Flee, Group, Home, Model, Rows};
+pub use group::{Agents, Group, Rows};
 pub use manner::{Manner, Side};
+pub use model::Model;
+pub use object::{Mesh, Object, Pending};
 pub use obstacle::Obstacle;
 pub use parameters::{PARAMETER_SETS, ReadFile};
+pub use steering::{Arrive, Avoid, Chase, Evade, Flee, Follow, Home, Path, Pursue, Seek, Wander, Wind};
+pub use swarm::{Predator, Swarm, Volume};
 pub use text::TextError;
 pub use tree::Setting;
 pub use view::{Color, ColorBy, View};
@@ -47,6 +55,8 @@ pub const MAX_AGENTS: u32 = 200_000_000;
 pub const MAX_GROUPS: usize = 1_000;
 /// The most obstacles in a world, and the most corners of a polygon.
 pub const MAX_OBSTACLES: usize = 100_000;
+/// The most objects in a scene.
+pub const MAX_OBJECTS: usize = 100_000;
 /// The most edits in a scene.
 pub const MAX_EDITS: usize = 20_000;
 /// The largest length, speed or force. Its square, and sums of such squares, still fit an `f32`.
@@ -69,7 +79,7 @@ pub struct Scene {
     pub description: String,
     /// Picks the start and all noise. The same seed gives the same run.
     pub seed: u64,
-    /// Simulated time per step. For walkers it is in seconds, and 0.05 if left out.
+    /// Simulated time per step. Left out, it is 0.05 seconds for walkers and 1/60 with a swarm.
     #[schemars(range(min = 1e-9, max = 1e6), extend("x-unit" = "time"))]
     pub dt: f64,
     /// How many steps a run takes.
@@ -82,6 +92,10 @@ pub struct Scene {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = MAX_OBSTACLES))]
     pub obstacles: Vec<Obstacle>,
+    /// Named things: the members of groups, and scenery.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = MAX_OBJECTS))]
+    pub objects: Vec<Object>,
     /// The places where walkers are counted.
     #[serde(skip_serializing_if = "Gauges::is_empty")]
     pub measure: Gauges,
@@ -91,6 +105,9 @@ pub struct Scene {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = MAX_EDITS))]
     pub edits: Vec<Edit>,
+    /// The fields of the Brakeza3D file that it came from which Volery does not use, as JSON.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub brakeza3d: Option<String>,
 }
 
 impl Default for Scene {
@@ -105,9 +122,11 @@ impl Default for Scene {
             world: Space::default(),
             groups: IndexMap::new(),
             obstacles: Vec::new(),
+            objects: Vec::new(),
             measure: Gauges::default(),
             view: View::default(),
             edits: Vec::new(),
+            brakeza3d: None,
         }
     }
 }
@@ -134,7 +153,14 @@ impl Scene {
 
     /// How many agents there are at the start.
     pub fn population(&self) -> usize {
-        self.groups.values().fold(0, |sum, group| sum.saturating_add(group.population()))
+        let sizes =
+            self.groups.values().zip(self.cast()).map(|(group, cast)| group.population_with(cast.len()));
+        sizes.fold(0, usize::saturating_add)
+    }
+
+    /// The group that a dotted path leads into, and the path within it. A group's name can have dots too.
+    pub fn split_path<'a>(&self, path: &'a str) -> Option<(&'a str, &'a str)> {
+        tree::split_at_group(path, self.groups.keys())
     }
 }
 
@@ -151,7 +177,7 @@ pub struct Space {
     #[schemars(length(min = 2, max = 3), inner(range(min = -MAX_SCALE, max = MAX_SCALE)))]
     #[schemars(extend("x-unit" = "length"))]
     pub origin: Option<Vec<f64>>,
-    /// What happens to an agent at the edge. For walkers it is `open` if left out.
+    /// What happens to an agent at the edge. For walkers and swarms it is `open` if left out.
     pub edges: Edges,
     /// The floor plan, for walkers: a polygon in well-known text, whose outline and holes are walls.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -173,6 +199,11 @@ impl Space {
     /// The size, with z = 0 in 2D.
     pub fn extent(&self) -> [f64; 3] {
         padded(&self.size)
+    }
+
+    /// The middle, with z = 0 in 2D.
+    pub fn middle(&self) -> [f64; 3] {
+        std::array::from_fn(|axis| self.corner()[axis] + self.extent()[axis] / 2.0)
     }
 }
 

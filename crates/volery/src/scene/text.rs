@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde_json::Value;
 use toml::de::{DeTable, DeValue};
 
+use super::tree::after_key;
 use super::{ReadFile, Scene, parameters, validate};
 use crate::Error;
 
@@ -110,19 +111,21 @@ impl Scene {
 /// The bytes of TOML `text` that hold the dotted `key`, or else the nearest table above it.
 fn locate(text: &str, key: &str) -> Option<Range<usize>> {
     let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
-    let (mut node, mut found) = (&root, None);
-    for key in key.split('.') {
+    let (mut node, mut found, mut path) = (&root, None, key);
+    loop {
         let child = match node {
             DeValue::Table(table) => {
-                table.iter().find(|(name, _)| name.get_ref() == key).map(|(k, v)| (k.span(), v))
+                let fitting =
+                    table.iter().filter_map(|(k, v)| Some((after_key(path, k.get_ref())?, k.span(), v)));
+                fitting.min_by_key(|(rest, ..)| rest.len())
             }
             DeValue::Array(items) => {
-                key.parse().ok().and_then(|at: usize| items.get(at)).map(|v| (v.span(), v))
+                let (key, rest) = path.split_once('.').unwrap_or((path, ""));
+                key.parse().ok().and_then(|at: usize| items.get(at)).map(|v| (rest, v.span(), v))
             }
             _ => None,
         };
-        let Some((span, value)) = child else { break };
-        (node, found) = (value.get_ref(), Some(span));
+        let Some((rest, span, value)) = child else { return found };
+        (node, found, path) = (value.get_ref(), Some(span), rest);
     }
-    found
 }

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use super::conform::{UNKNOWN_KEY, conform};
 
-use super::{Agents, Boids, FORMAT, ReadFile, Scene, Walker, crowd, parameters, validate};
+use super::{Agents, Boids, FORMAT, ReadFile, Scene, Walker, crowd, parameters, swarm, validate};
 use crate::{Error, Result};
 
 /// A new value for one key of a scene.
@@ -24,7 +24,7 @@ use crate::{Error, Result};
 #[serde(try_from = "String", into = "String")]
 pub struct Setting {
     /// The key's dotted path. A number picks an item of a list, as in `obstacles.0.radius`, and the
-    /// number after the last adds one.
+    /// number after the last adds one. A new group whose name has a dot needs quotes round it.
     pub path: String,
     /// The value, or `None` to put the key back to its default.
     pub value: Option<Value>,
@@ -51,7 +51,12 @@ impl Setting {
 
     /// Applies the setting to a scene's tree, making the tables on its path that are missing.
     pub(super) fn apply(&self, tree: &mut Value) -> Result<()> {
-        let keys: Vec<&str> = self.path.split('.').collect();
+        let names = tree["groups"].as_object().into_iter().flat_map(Map::keys);
+        let keys: Vec<&str> = match split_at_group(&self.path, names) {
+            Some((name, "")) if !self.path.ends_with('.') => vec!["groups", name],
+            Some((name, rest)) => ["groups", name].into_iter().chain(rest.split('.')).collect(),
+            None => self.path.split('.').collect(),
+        };
         if keys.len() > 16 || keys.contains(&"") {
             return Err(Error::new(&self.path, "is not a path of keys").with_help("one is `world.edges`"));
         }
@@ -106,6 +111,24 @@ impl Setting {
         *node = self.value.clone().unwrap_or_default();
         Ok(())
     }
+}
+
+/// Cuts a path into a group's name and the rest. The name stands in quotes, or is the longest of `names` that fits.
+pub(super) fn split_at_group<'a, 'b>(
+    path: &'a str,
+    names: impl Iterator<Item = &'b String>,
+) -> Option<(&'a str, &'a str)> {
+    let path = path.strip_prefix("groups.")?;
+    let (name, rest) = path.strip_prefix('"').and_then(|path| path.split_once('"')).unwrap_or_else(|| {
+        let fitting = names.filter(|name| after_key(path, name).is_some()).map(String::len);
+        path.split_at(fitting.max().or(path.find('.')).unwrap_or(path.len()))
+    });
+    Some((name, after_key(rest, "")?))
+}
+
+/// The rest of a dotted path, if it starts with `key`.
+pub(super) fn after_key<'a>(path: &'a str, key: &str) -> Option<&'a str> {
+    path.strip_prefix(key).and_then(|rest| if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') })
 }
 
 /// Clears the keys of a group that `key` stands in for.
@@ -278,6 +301,8 @@ impl Scene {
         let mut scene = Self::deserialize(&tree).map_err(|error| Error::new("", error.to_string()))?;
         if scene.is_crowd() {
             scene.suit_walkers(given);
+        } else if let Some(dimensions) = swarm::dimensions(&tree) {
+            scene.suit_swarms(given, dimensions);
         }
         Ok(scene)
     }
@@ -293,7 +318,7 @@ fn conform_scene(tree: &mut Value) -> Result<()> {
             .with_help("upgrade Volery to open this scene"));
     }
     conform(tree, Scene::schema())?;
-    let dimensions = tree["world"]["size"].as_array().map_or(2, Vec::len);
+    let dimensions = tree["world"]["size"].as_array().map(Vec::len).or(swarm::dimensions(tree)).unwrap_or(2);
     for (name, group) in tree["groups"].as_object().into_iter().flatten() {
         let widths =
             group["agents"].as_array().into_iter().flatten().filter_map(Value::as_array).map(Vec::len);

@@ -1,13 +1,15 @@
 //! What no single key can say: that the parts of a scene agree with each other.
 
-use super::{Agents, Group, MAX_AGENTS, MAX_GROUPS, MAX_SCALE, Obstacle, Scene, crowd};
+use super::{
+    Agents, Group, MAX_AGENTS, MAX_GROUPS, MAX_SCALE, Obstacle, Scene, crowd, object, steering, swarm,
+};
 use crate::{Error, Result};
 
 pub(super) fn relations(scene: &Scene) -> Result<()> {
     if let Some(origin) = &scene.world.origin {
         point(origin, scene.dimensions()).map_err(|error| error.under("world.origin"))?;
     }
-    if scene.groups.is_empty() {
+    if scene.groups.is_empty() && scene.objects.is_empty() && scene.brakeza3d.is_none() {
         return Err(Error::new("groups", "the scene has no group of agents")
             .with_help("add a table such as `[groups.birds]` with `count = 150`"));
     }
@@ -19,6 +21,7 @@ pub(super) fn relations(scene: &Scene) -> Result<()> {
         return Err(Error::new("groups", format!("have {agents} agents, but the limit is {MAX_AGENTS}")));
     }
     crowd::check_scene(scene)?;
+    object::check(scene)?;
     for (name, members) in &scene.groups {
         group(name, members, scene).map_err(|error| error.under(format!("groups.{name}")))?;
     }
@@ -31,10 +34,11 @@ pub(super) fn relations(scene: &Scene) -> Result<()> {
 /// Checks the name of a group or a gauge.
 pub(super) fn name(name: &str) -> Result<()> {
     // Names go into dotted paths and table cells as they are, where these characters are harmless.
-    let plain = |letter: char| letter.is_alphanumeric() || "_- ".contains(letter);
+    let plain = |letter: char| letter.is_alphanumeric() || "_-. ".contains(letter);
     if name.len() > 100 || !name.starts_with(char::is_alphanumeric) || !name.chars().all(plain) {
-        return Err(Error::new("", "is not a name")
-            .with_help("start with a letter or digit, then use up to 100 of those, `_`, `-` and spaces"));
+        return Err(Error::new("", "is not a name").with_help(
+            "start with a letter or digit, then use up to 100 of those, `_`, `-`, `.` and spaces",
+        ));
     }
     Ok(())
 }
@@ -62,18 +66,12 @@ fn group(name: &str, group: &Group, scene: &Scene) -> Result<()> {
             numbers(row).map_err(|error| error.under(format!("agents.{at}")))?;
         }
     }
-    if let Some(center) = group.home.as_ref().and_then(|home| home.center.as_ref()) {
-        point(center, scene.dimensions()).map_err(|error| error.under("home.center"))?;
-    }
-    let flee = group.flee.iter().map(|flee| ("flee.from", &flee.from));
-    let chase = group.chase.iter().map(|chase| ("chase.target", &chase.target));
-    for (key, other) in flee.chain(chase).chain(group.flock_with.iter().map(|other| ("flock_with", other))) {
-        group_index(other, scene).map_err(|error| error.under(key))?;
-        if other == name && key != "flock_with" {
-            return Err(Error::new(key, "must name another group than its own"));
-        }
-    }
-    Ok(())
+    swarm::check_group(group, scene)?;
+    steering::check(name, group, scene)?;
+    group
+        .flock_with
+        .iter()
+        .try_for_each(|other| group_index(other, scene).map(drop).map_err(|e| e.under("flock_with")))
 }
 
 fn obstacle(obstacle: &Obstacle, dimensions: usize) -> Result<()> {

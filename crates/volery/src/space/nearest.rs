@@ -8,10 +8,11 @@ use super::{Bounds, Point};
 use crate::lanes::Vector;
 
 impl Grid {
-    /// The offset from `from` to the nearest agent; zero if there is none.
+    /// The offset from `from` to the nearest agent, and its velocity; both zero if there is none.
     #[inline(never)]
-    pub fn nearest(&self, from: Point, arena: &Arena) -> Point {
-        let mut search = Search { grid: self, arena, from, offset: [0.0; 3], distance2: f32::INFINITY };
+    pub fn nearest(&self, from: Point, arena: &Arena) -> [Point; 2] {
+        let mut search =
+            Search { grid: self, arena, from, place: None, offset: [0.0; 3], distance2: f32::INFINITY };
         let mut reach = self.spacing.height() / 2.0;
         while !self.strips.is_empty() && reach.is_finite() {
             let sight = Sight::new(reach, 360.0, arena);
@@ -29,7 +30,7 @@ impl Grid {
             // Once anyone is found, one more round that reaches as far settles it.
             reach = (search.distance2.sqrt() * 1.001).min(reach * 4.0);
         }
-        search.offset
+        [search.offset, search.place.map_or([0.0; 3], |at| columns::point(&self.agents.velocity, at))]
     }
 }
 
@@ -38,6 +39,7 @@ struct Search<'a> {
     arena: &'a Arena,
     from: Point,
     /// The best so far.
+    place: Option<usize>,
     offset: Point,
     distance2: f32,
 }
@@ -71,7 +73,7 @@ impl Search<'_> {
                 break;
             }
             if offset.squared() < self.distance2 {
-                (self.offset, self.distance2) = (offset.0, offset.squared());
+                (self.place, self.offset, self.distance2) = (Some(at), offset.0, offset.squared());
             }
         }
     }

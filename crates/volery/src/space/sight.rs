@@ -55,8 +55,7 @@ impl Sight {
     #[inline(always)]
     pub fn see<V: Lane, const D: usize, const FOLD: bool, const CONE: bool>(
         &self,
-        offset: Vector<V, D>,
-        heading: Vector<V, D>,
+        [offset, velocity, heading]: [Vector<V, D>; 3],
         facing: Vector<V, D>,
         cone: V,
     ) -> Neighbor<V, D> {
@@ -70,7 +69,7 @@ impl Sight {
                 distance2,
             );
         }
-        Neighbor { offset, distance2, heading }
+        Neighbor { offset, distance2, velocity, heading }
     }
 
     /// `bounds`, without ends on the axes that fold.

@@ -12,10 +12,10 @@ use super::columns;
 use super::grid::Grid;
 use super::sight::Sight;
 use crate::lanes::{Vector, Wide, inlined, outlined};
-use crate::models::Tally;
+use crate::models::{Sums, Tally};
 
 /// A tally's sums for each bunch of a batch.
-type Totals<S, T, const D: usize> = [<T as Tally>::Sums<Wide<S>, D>; BUNCHES];
+type Totals<S, T, const D: usize> = [Sums<T, Wide<S>, D>; BUNCHES];
 
 /// A batch of agents, looking at those of a grid.
 #[derive(Clone, Copy)]
@@ -107,6 +107,7 @@ fn meet<S: Simd, T: Tally, const D: usize, const FOLD: bool, const CONE: bool>(
 ) {
     let len = grid.agents.len();
     let position: [&[f32]; D] = std::array::from_fn(|axis| &grid.agents.position[axis][..len]);
+    let velocity: [&[f32]; D] = std::array::from_fn(|axis| &grid.agents.velocity[axis][..len]);
     let heading: [&[f32]; D] = std::array::from_fn(|axis| &grid.heading[axis][..len]);
     let own_position: [&[f32]; D] = std::array::from_fn(|axis| &batch.grid.agents.position[axis][..]);
     let mut starts = [0; 2];
@@ -117,9 +118,10 @@ fn meet<S: Simd, T: Tally, const D: usize, const FOLD: bool, const CONE: bool>(
         let facing = if CONE { columns::load(simd, &batch.grid.heading, first) } else { from };
         let cone = sight.cone(facing);
         let see = inlined!(|at: u32| {
-            let (offset, theirs) =
-                (splat(simd, &position, at as usize) - from, splat(simd, &heading, at as usize));
-            sight.see::<_, D, FOLD, CONE>(offset, theirs, facing, cone)
+            let at = at as usize;
+            let other =
+                [splat(simd, &position, at) - from, splat(simd, &velocity, at), splat(simd, &heading, at)];
+            sight.see::<_, D, FOLD, CONE>(other, facing, cone)
         });
 
         // Alone, either part of the tally would mostly wait for its own last sum or division. So they

@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::muster::{Muster, Present};
 use super::plan::Plan;
 use super::spare::Spare;
 use super::stage::Stage;
 use super::{ObstacleId, World};
 use crate::crowd::{Clock, Crowd};
 use crate::floor::Anchor;
-use crate::scene::{Agents, Edges, Group, Obstacle, Scene};
-use crate::space::columns::{Columns, State};
+use crate::scene::{Edges, Object, Obstacle, Scene};
 use crate::space::edges::Arena;
 use crate::space::grid::{Grid, Spacing};
 use crate::space::solids::Solids;
@@ -33,7 +33,7 @@ impl World {
                 Crowd::new(&scene, Anchor([anchor[0], anchor[1]]), before, &mut next_id, (clock, self.set))?;
             (self.crowd, self.next_id, self.stage.anchor) = (Some(crowd.into()), next_id, anchor);
         } else {
-            self.adopt_flocks(&scene, anchor)?;
+            self.adopt_flocks(&mut scene, anchor)?;
         }
         scene.count_agents();
         self.renumber_obstacles(&scene.obstacles);
@@ -44,7 +44,7 @@ impl World {
         Ok(())
     }
 
-    fn adopt_flocks(&mut self, scene: &Scene, anchor: [f64; 3]) -> Result<()> {
+    fn adopt_flocks(&mut self, scene: &mut Scene, anchor: [f64; 3]) -> Result<()> {
         let dimensions = scene.dimensions();
         let mut stage = Stage {
             anchor,
@@ -62,21 +62,21 @@ impl World {
         }
 
         let mut next_id = self.next_id;
-        let mut members = Vec::new();
-        for (name, group) in &scene.groups {
-            let kept = self.scene.groups.get_index_of(name).filter(|_| group.agents.is_none());
-            let kept = kept.map(|at| &self.grids[at].agents);
-            if !ground_changed && kept.is_some_and(|kept| kept.len() == group.population()) {
-                members.push(None);
-                continue;
-            }
-            let mut agents = kept.cloned().unwrap_or_else(|| Columns::new(dimensions));
-            keep_oldest(&mut agents, group.population());
-            if ground_changed {
-                carry_over(&mut agents, &self.stage, &stage)?;
-            }
-            fill(&mut agents, name, group, scene, &stage, &mut next_id)?;
-            members.push(Some(agents));
+        let (mut members, mut ids, old_casts) = (Vec::new(), Vec::new(), casts(&self.scene));
+        for ((name, group), cast) in scene.groups.iter().zip(casts(scene)) {
+            let present = self.scene.groups.get_index_of(name).map(|at| Present {
+                agents: &self.grids[at].agents,
+                cast: &old_casts[at],
+                old_stage: ground_changed.then_some(&self.stage),
+            });
+            let (agents, its_ids) =
+                Muster { name, group, cast, scene, stage: &stage }.run(present, &mut next_id)?;
+            members.push(agents);
+            ids.extend(its_ids);
+        }
+        scene.objects.iter_mut().for_each(|object| object.agent = None);
+        for (at, id) in scene.cast().into_iter().flatten().zip(ids) {
+            scene.objects[at].agent = Some(id);
         }
 
         let mut before: Vec<_> = self.grids.drain(..).zip(self.spares.drain(..)).map(Some).collect();
@@ -124,49 +124,7 @@ pub(crate) fn take_ids(next_id: &mut u32, count: usize) -> Result<Range<u32>> {
     Ok(std::mem::replace(next_id, end)..end)
 }
 
-fn keep_oldest(agents: &mut Columns, count: usize) {
-    if count < agents.len() {
-        let first_to_go = *agents.ids().to_vec().select_nth_unstable(count).1;
-        agents.retain(|id| id < first_to_go);
-    }
-}
-
-/// Moves agents from one stage to the same place on another, or to the nearest free one.
-fn carry_over(agents: &mut Columns, from: &Stage, to: &Stage) -> Result<()> {
-    for at in 0..agents.len() {
-        let state = agents.get(at);
-        let shifted =
-            |axis: usize| (f64::from(state.position[axis]) + (from.anchor[axis] - to.anchor[axis])) as f32;
-        agents.set(at, State { position: to.admit(std::array::from_fn(shifted), state.id)?, ..state });
-    }
-    Ok(())
-}
-
-/// Adds the agents that `group` still lacks.
-fn fill(
-    agents: &mut Columns,
-    name: &str,
-    group: &Group,
-    scene: &Scene,
-    stage: &Stage,
-    next_id: &mut u32,
-) -> Result<()> {
-    let first = agents.len();
-    let slots = (first..).zip(take_ids(next_id, group.population() - first)?);
-    agents.resize(group.population());
-    match &group.agents {
-        Some(Agents::File(_)) => return Err(Agents::unread().under(format!("groups.{name}"))),
-        Some(Agents::Rows(rows)) => {
-            for ((at, id), row) in slots.zip(rows) {
-                let (position, velocity) = row.split_at(scene.dimensions());
-                agents.set(at, stage.given(id, position, velocity)?);
-            }
-        }
-        None => {
-            for (at, id) in slots {
-                agents.set(at, stage.scattered(scene, id, group.model.speeds()[1] as f32)?);
-            }
-        }
-    }
-    Ok(())
+/// For each group, those of its members that exist.
+fn casts(scene: &Scene) -> Vec<Vec<&Object>> {
+    scene.cast().into_iter().map(|cast| cast.into_iter().map(|at| &scene.objects[at]).collect()).collect()
 }

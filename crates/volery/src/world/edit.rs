@@ -126,12 +126,14 @@ impl World {
     }
 
     /// Removes the agents with these ids, and returns how many there were. It takes one pass over the
-    /// world, so remove many in one call.
+    /// world, so remove many in one call. A member leaves its group, and its object becomes scenery.
     pub fn remove_agents(&mut self, ids: impl IntoIterator<Item = u32>) -> usize {
         let (mut ids, before): (Vec<u32>, _) = (ids.into_iter().collect(), self.len());
         ids.sort_unstable();
         let doomed = |id: &u32| ids.binary_search(id).is_ok();
         let time = self.time();
+        self.driven.retain(|driven| !doomed(&driven.id));
+        self.scene.dismiss(doomed);
         if let Some(crowd) = &mut self.crowd {
             crowd.remove(|id| doomed(&id), time, self.set);
         }
@@ -201,13 +203,15 @@ impl World {
         self.obstacle_ids.iter().copied().zip(&self.scene.obstacles)
     }
 
-    fn check_point(&self, name: &str, point: &[f64]) -> Result<()> {
+    pub(super) fn check_point(&self, name: &str, point: &[f64]) -> Result<()> {
         validate::point(point, self.scene.dimensions()).map_err(|error| error.under(name))
     }
 
     fn change_agents(&mut self, group: usize, change: impl FnOnce(&mut Columns)) {
         change(&mut self.grids[group].agents);
         self.spares[group].edited = true;
-        self.scene.groups[group].count = Some(self.grids[group].agents.len() as u32);
+        let members =
+            if self.scene.groups[group].members.is_some() { self.scene.cast()[group].len() } else { 0 };
+        self.scene.groups[group].set_population(self.grids[group].agents.len(), members);
     }
 }

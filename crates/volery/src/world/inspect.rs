@@ -4,10 +4,11 @@ use serde::Serialize;
 
 use super::World;
 use super::motion::Senses;
-use super::plan::AnyRule;
+use super::step::Context;
+use super::urges::FLIGHTS;
 use crate::lanes::{Dice, Vector, Word};
-use crate::models::steering::Escape;
-use crate::models::{Forces, Mover, Neighbor, Rule, Tally};
+use crate::models::steering::{Escape, Quarry};
+use crate::models::{Forces, Mover, Neighbor, Rule, Shape, Tally};
 
 use crate::space::batch::Bunch;
 use crate::space::grid::{Bookmarks, Grid, Strip};
@@ -80,18 +81,18 @@ impl World {
         let find = |grid: &Grid| grid.agents.ids().iter().position(|&other| other == id);
         let (group, at) =
             world.grids.iter().enumerate().find_map(|(group, grid)| Some((group, find(grid)?)))?;
-        Some(match (&world.plans[group].rule, world.scene.dimensions()) {
-            (AnyRule::Boids(rule), 2) => world.inspect_with::<_, 2>(rule, group, at),
-            (AnyRule::Boids(rule), _) => world.inspect_with::<_, 3>(rule, group, at),
-            (AnyRule::BoidsOfTwoRadii(rule), 2) => world.inspect_with::<_, 2>(rule, group, at),
-            (AnyRule::BoidsOfTwoRadii(rule), _) => world.inspect_with::<_, 3>(rule, group, at),
-        })
+        Some(world.plans[group].rule.inspect(&world, group, at))
     }
 
-    fn inspect_with<R: Rule, const D: usize>(&self, rule: &R, group: usize, at: usize) -> Inspection {
+    pub(super) fn inspect_with<R: Rule, const D: usize>(
+        &self,
+        rule: &R,
+        group: usize,
+        at: usize,
+    ) -> Inspection {
         let (plan, grid) = (&self.plans[group], &self.grids[group]);
         let state = grid.agents.get(at);
-        let mover = Mover::<f32, D> {
+        let mut mover = Mover::<f32, D> {
             position: narrowed(state.position),
             velocity: narrowed(state.velocity),
             heading: narrowed(columns::point(&grid.heading, at)),
@@ -106,30 +107,42 @@ impl World {
 
         let mates: Vec<_> =
             plan.flockmates.iter().flat_map(|&mates| look(&mover, &self.grids[mates], &plan.sight)).collect();
-        let mut ranges: Vec<_> = rule.radii().map(|(name, radius)| range(name, radius, &mates)).collect();
-        let mut sums = R::start(0.0);
+        let mut ranges: Vec<_> =
+            rule.radii().into_iter().map(|(name, radius)| range(name, radius, &mates)).collect();
+        let mut sums = R::Sums::zero(0.0);
         for (_, other) in &mates {
             rule.add(&mut sums, other);
             rule.add_close(&mut sums, other);
         }
-        let mut escape = Vector::zero(0.0);
-        if let Some(flee) = &plan.flee {
-            let predators = look(&mover, &self.grids[flee.from], &flee.sight);
-            ranges.push(range("flee", flee.sight.reach, &predators));
+        let mut escapes = [Vector::zero(0.0); FLIGHTS];
+        for (flight, escape) in plan.urges.flights.iter().zip(&mut escapes) {
+            let predators: Vec<_> =
+                flight.from.iter().flat_map(|&from| look(&mover, &self.grids[from], &flight.sight)).collect();
+            ranges.push(range(flight.name, flight.sight.reach, &predators));
             for (_, predator) in &predators {
-                Escape(flee.sight.reach).add(&mut escape, predator);
+                Escape(flight.sight.reach, flight.threat).add(escape, predator);
             }
         }
-        let prey =
-            plan.chase.map(|chase| self.grids[chase.target].nearest(state.position, &self.stage.arena));
+        let nearest = |group: usize| {
+            let [offset, velocity] =
+                self.grids[group].nearest(state.position, &self.stage.arena).map(narrowed);
+            Quarry { offset, velocity }
+        };
         let (bounds, mut obstacles) = (Bounds::point(state.position), Nearby::default());
         let bunch = Bunch { first: at, len: 1, bounds, entered: Some(&Strip { bounds, ..Strip::default() }) };
         obstacles.gather(&self.stage.solids, &bunch, plan.avoid.reach);
 
         let (mut forces, mut urges) = (Vec::new(), Vec::new());
-        let senses = Senses { escape, prey: narrowed(prey.unwrap_or_default()), obstacles: &obstacles };
-        let urgent = plan.urgent(&self.stage, &mover, &senses, &mut urges);
-        let next = rule.velocity(&mover, sums, urgent, &mut forces);
+        let context = Context {
+            stage: &self.stage,
+            grids: &self.grids,
+            seed: self.scene.seed,
+            step: self.steps,
+            set: self.set,
+        };
+        let urgent =
+            plan.urgent(&context, &mover, &Senses { escapes, nearest, obstacles: &obstacles }, &mut urges);
+        let next = rule.velocity(&mut mover, sums, urgent, &mut forces);
         forces.append(&mut urges);
 
         Inspection {
@@ -137,7 +150,7 @@ impl World {
             group,
             position: (0..D).map(|axis| self.stage.anchor[axis] + f64::from(state.position[axis])).collect(),
             velocity: widened(mover.velocity),
-            field_of_view: self.scene.groups[group].model.boids().map_or(360.0, |boids| boids.field_of_view),
+            field_of_view: self.scene.groups[group].model.field_of_view(),
             ranges,
             forces,
             acceleration: (0..D)
@@ -156,9 +169,13 @@ fn look<const D: usize>(mover: &Mover<f32, D>, grid: &Grid, sight: &Sight) -> Ve
             let from = mover.position - narrowed([f32::from(copy) * period, y, z]);
             for at in strip.agents() {
                 let offset = narrowed(columns::point(&grid.agents.position, at)) - from;
-                let heading = narrowed(columns::point(&grid.heading, at));
-                let other =
-                    sight.see::<_, D, true, true>(offset, heading, mover.heading, sight.cone(mover.heading));
+                let [velocity, heading] =
+                    [&grid.agents.velocity, &grid.heading].map(|axes| narrowed(columns::point(axes, at)));
+                let other = sight.see::<_, D, true, true>(
+                    [offset, velocity, heading],
+                    mover.heading,
+                    sight.cone(mover.heading),
+                );
                 if other.within(sight.reach) {
                     seen.push((grid.agents.id[at], other));
                 }

@@ -2,13 +2,16 @@
 
 mod adopt;
 mod edit;
+pub(crate) mod host;
 mod inspect;
 mod motion;
+mod muster;
 pub(crate) mod plan;
 mod read;
 mod spare;
 mod stage;
 mod step;
+mod urges;
 mod walkers;
 
 use std::borrow::Cow;
@@ -22,6 +25,8 @@ use crate::space::grid::Grid;
 use crate::{Error, Result};
 pub(crate) use adopt::take_ids;
 pub use edit::ObstacleId;
+use host::Driven;
+pub use host::{Event, EventKind};
 pub use inspect::{Force, Inspection, Range, Seen};
 use plan::Plan;
 pub use read::{Arrays, Strips};
@@ -61,6 +66,9 @@ pub struct World {
     edits: Arc<[Edit]>,
     next_edit: usize,
     failed_edit: Option<Error>,
+    /// By ascending id.
+    driven: Vec<Driven>,
+    events: Vec<Event>,
     next_id: u32,
     steps: u64,
     /// The step at which `dt` last changed, and the time then.
@@ -90,6 +98,8 @@ impl World {
             edits: scene.edits[..].into(),
             next_edit: 0,
             failed_edit: None,
+            driven: Vec::new(),
+            events: Vec::new(),
             next_id: 0,
             steps: 0,
             epoch: (0, 0.0),
@@ -107,14 +117,20 @@ impl World {
     /// A large world uses rayon's current thread pool. Call this within `ThreadPool::install` to choose
     /// the pool; a step then also allocates nothing, once the first few have sized its buffers.
     pub fn step(&mut self) {
-        let clock = self.clock();
+        let (clock, first_new) = (self.clock(), self.next_id);
+        self.events.clear();
         match &mut self.crowd {
-            Some(crowd) => crowd.step(clock, self.set),
+            Some(crowd) => crowd.step(clock, &self.driven, self.set),
             None => self.move_flocks(),
         }
         self.steps += 1;
         self.let_walkers_in();
         self.perform_due();
+        if let Some(crowd) = &mut self.crowd {
+            std::mem::swap(&mut self.events, &mut crowd.ledger.events);
+        }
+        self.events.extend((first_new..self.next_id).map(|id| Event { kind: EventKind::Entered, id }));
+        self.events.sort_unstable();
     }
 
     fn let_walkers_in(&mut self) {
@@ -133,6 +149,8 @@ impl World {
                 step::move_group(&context, &plans[group], group, &mut spare.agents);
             }
         });
+        self.move_driven();
+        self.note_arrivals();
         self.for_each_group(Spare::take_moved);
     }
 
@@ -163,7 +181,7 @@ impl World {
         self.len() == 0
     }
 
-    /// The present parameters and obstacles. A flock's `count` is its present size. That of a group of walkers
+    /// The present parameters and obstacles. A flock's `count` is its present size, unless it has only members. That of a group of walkers
     /// is how many were placed, whether or not they have left, and leaves out those from its source.
     pub fn scene(&self) -> &Scene {
         &self.scene

@@ -1,51 +1,69 @@
 //! A group's parameters, resolved into what a step needs.
 
-use crate::models::boids::BoidsRule;
-use crate::models::steering::Agility;
-use crate::scene::{Group, Scene};
-use crate::space::Point;
-use crate::space::sight::Sight;
+use std::fmt;
+use std::sync::Arc;
 
 use super::stage::Stage;
+use super::step::Kernel;
+use super::urges::{Steerer, Urges};
+use super::{Inspection, World};
+use crate::models::Rule;
+use crate::models::boids::BoidsRule;
+use crate::models::steering::Agility;
+use crate::models::swarm::SwarmRule;
+use crate::scene::{Group, Model, Scene};
+use crate::space::columns::Columns;
+use crate::space::sight::Sight;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
-    pub rule: AnyRule,
+    pub rule: Arc<dyn AnyRule>,
     pub agility: Agility,
     pub dt: f32,
     pub sight: Sight,
     /// The groups whose agents are neighbours, its own among them, in the scene's order.
     pub flockmates: Vec<usize>,
-    pub flee: Option<Flee>,
-    pub chase: Option<Chase>,
-    pub home: Option<Home>,
+    pub urges: Urges,
     pub avoid: Avoid,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum AnyRule {
-    Boids(BoidsRule<true>),
-    BoidsOfTwoRadii(BoidsRule<false>),
+/// A [`Rule`] of any type, with the code that is compiled for it.
+pub(crate) trait AnyRule: Send + Sync {
+    fn radius(&self) -> f32;
+
+    /// Writes the new state of the kernel's agents to `moved`, in the order of their grid.
+    fn move_all(&self, kernel: Kernel, moved: &mut Columns);
+
+    /// Lays open the next step of the agent `at` a place in a group of a sorted world.
+    fn inspect(&self, world: &World, group: usize, at: usize) -> Inspection;
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Flee {
-    pub from: usize,
-    pub sight: Sight,
-    pub weight: f32,
+impl<R: Rule> AnyRule for R {
+    fn radius(&self) -> f32 {
+        crate::models::Tally::radius(self).max(self.close_radius())
+    }
+
+    fn move_all(&self, kernel: Kernel, moved: &mut Columns) {
+        if moved.dimensions == 3 {
+            kernel.move_all::<_, 3>(self, moved)
+        } else {
+            kernel.move_all::<_, 2>(self, moved)
+        }
+    }
+
+    fn inspect(&self, world: &World, group: usize, at: usize) -> Inspection {
+        if world.scene.dimensions() == 3 {
+            world.inspect_with::<_, 3>(self, group, at)
+        } else {
+            world.inspect_with::<_, 2>(self, group, at)
+        }
+    }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Chase {
-    pub target: usize,
-    pub weight: f32,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Home {
-    pub center: Point,
-    pub radius: f32,
-    pub weight: f32,
+impl fmt::Debug for dyn AnyRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Rule")
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,46 +77,54 @@ pub(crate) struct Avoid {
 impl Plan {
     /// The plan of the group called `name` in a valid scene.
     pub(super) fn new(name: &str, group: &Group, scene: &Scene, stage: &Stage) -> Self {
-        let boids = group.model.boids().expect("walkers have no plan");
-        let index = |name: &str| scene.groups.get_index_of(name).expect("validation checks group names");
-        let mut flockmates: Vec<usize> = group.flock_with.iter().map(|name| index(name)).collect();
-        flockmates.push(index(name));
+        let (rule, agility) = rule(group, scene, stage);
+        let steerer = Steerer { name, group, scene, stage, agility };
+        let mates = group.flock_with.iter().map(String::as_str).chain([name]);
+        let mut flockmates: Vec<usize> = mates.map(|name| steerer.index(name)).collect();
         flockmates.sort_unstable();
         flockmates.dedup();
 
-        let force = group.avoid.weight * boids.max_force;
-        let turning_radius = if force > 0.0 { boids.max_speed * boids.max_speed / force } else { 0.0 };
-        let distance = group.avoid.distance.unwrap_or((2.0 * turning_radius).min(stage.arena.span().into()));
-        let (corner, extent) = (scene.world.corner(), scene.world.extent());
-        let middle = [0, 1, 2].map(|axis| corner[axis] + extent[axis] / 2.0);
-
+        // A swarm can turn on the spot, which would look like a bounce.
+        let least = scene.swarm_of(group).map_or(0.0, |swarm| swarm.neighbor_dist);
+        let suited =
+            (2.0 * steerer.turning_radius(group.avoid.weight)).max(least).min(stage.arena.span().into());
+        let distance = group.avoid.distance.unwrap_or(suited);
         Self {
-            rule: if boids.alignment.radius == boids.cohesion.radius {
-                AnyRule::Boids(BoidsRule::new(boids, scene.dt))
-            } else {
-                AnyRule::BoidsOfTwoRadii(BoidsRule::new(boids, scene.dt))
-            },
-            agility: Agility::of(boids),
+            sight: Sight::new(rule.radius(), group.model.field_of_view(), &stage.arena),
+            rule,
+            agility,
             dt: scene.dt as f32,
-            sight: Sight::new(group.model.reach() as f32, boids.field_of_view, &stage.arena),
             flockmates,
-            flee: group.flee.as_ref().map(|flee| Flee {
-                from: index(&flee.from),
-                sight: Sight::new(flee.radius as f32, 360.0, &stage.arena),
-                weight: flee.weight as f32,
-            }),
-            chase: (group.chase.as_ref())
-                .map(|chase| Chase { target: index(&chase.target), weight: chase.weight as f32 }),
-            home: group.home.as_ref().map(|home| Home {
-                center: stage.local(home.center.as_deref().unwrap_or(&middle)),
-                radius: home.radius as f32,
-                weight: home.weight as f32,
-            }),
+            urges: steerer.urges(),
             avoid: Avoid {
                 distance: distance as f32,
                 weight: group.avoid.weight as f32,
-                reach: (distance.max(boids.max_speed * scene.dt) * 1.01) as f32,
+                reach: (distance.max(agility.top_speed * scene.pace(group) * scene.dt) * 1.01) as f32,
             },
         }
+    }
+}
+
+/// The rule of a group's model, and how its agents answer to steering.
+fn rule(group: &Group, scene: &Scene, stage: &Stage) -> (Arc<dyn AnyRule>, Agility) {
+    let dt = scene.dt;
+    let swarm = || {
+        let swarm = scene.swarm_of(group).expect("validation checks what predators hunt");
+        (SwarmRule::new(swarm, stage.within(swarm.volume(&scene.world)), dt), swarm.max_speed)
+    };
+    match &group.model {
+        Model::Boids(boids) if boids.alignment.radius == boids.cohesion.radius => {
+            (Arc::new(BoidsRule::<true>::new(boids, dt)), Agility::of(boids, dt))
+        }
+        Model::Boids(boids) => (Arc::new(BoidsRule::<false>::new(boids, dt)), Agility::of(boids, dt)),
+        Model::Swarm(_) => {
+            let (rule, speed) = swarm();
+            (Arc::new(rule), Agility::nimble(speed, dt))
+        }
+        Model::Predator(predator) => {
+            let (rule, speed) = swarm();
+            (Arc::new(rule.of_predators(predator.held)), Agility::nimble(speed / 2.0, dt))
+        }
+        Model::Walker(_) => unreachable!("walkers have no plan"),
     }
 }

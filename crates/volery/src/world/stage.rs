@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use crate::lanes::{Dice, Purpose, Word};
-use crate::scene::{Agents, Edges, Scene, padded};
-use crate::space::Point;
+use crate::scene::{Agents, Edges, Group, Scene, Volume, padded};
 use crate::space::columns::State;
 use crate::space::edges::Arena;
 use crate::space::solids::Solids;
+use crate::space::{Bounds, Point};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -56,21 +56,44 @@ impl Stage {
         Ok(State { id, position, velocity: padded(velocity).map(|v| v as f32) })
     }
 
-    /// An agent at a uniformly random free point, with a uniformly random heading.
-    pub fn scattered(&self, scene: &Scene, id: u32, speed: f32) -> Result<State> {
+    /// A swarm's box, rounded inward so that no agent is outside the one that the scene gave.
+    pub fn within(&self, volume: Volume) -> Bounds {
+        let ([low, high], mut bounds) = (volume.corners(), Bounds::default());
+        for axis in 0..3 {
+            let (global, local) =
+                (|x: f32| self.anchor[axis] + f64::from(x), |x: f64| (x - self.anchor[axis]) as f32);
+            let (from, to) = (local(low[axis]), local(high[axis]));
+            bounds.low[axis] = if global(from) < low[axis] { from.next_up() } else { from };
+            bounds.high[axis] =
+                if global(to) > high[axis] { to.next_down() } else { to }.max(bounds.low[axis]);
+        }
+        bounds
+    }
+
+    /// The low corner and the size of the box in which a group's agents start at random.
+    pub fn nursery(&self, scene: &Scene, group: &Group) -> [Point; 2] {
+        let Some(swarm) = scene.swarm_of(group) else {
+            return [self.local(&scene.world.corner()), self.arena.size];
+        };
+        let Bounds { low, high } = self.within(swarm.volume(&scene.world));
+        [low, std::array::from_fn(|axis| high[axis] - low[axis])]
+    }
+
+    /// A uniformly random free point of a [`Stage::nursery`].
+    pub fn free_spot(&self, scene: &Scene, id: u32, [corner, size]: [Point; 2]) -> Result<Point> {
         let dice = Dice::<f32>::new(scene.seed, 0, Word(id));
-        let corner = self.local(&scene.world.corner());
         let spot = |attempt: u32| {
             let along = |axis: usize| dice.uniform(Purpose::PLACE, 3 * attempt + axis as u32);
-            self.arena.admit(std::array::from_fn(|axis| corner[axis] + along(axis) * self.arena.size[axis]))
+            self.arena.admit(std::array::from_fn(|axis| corner[axis] + along(axis) * size[axis]))
         };
-        let position = (0..100_000).map(spot).find(|&spot| self.solids.is_clear(spot)).ok_or_else(no_room)?;
-        Ok(State {
-            id,
-            position,
-            velocity: dice.heading(Purpose::SET_OFF, scene.dimensions()).map(|v| v * speed),
-        })
+        (0..100_000).map(spot).find(|&spot| self.solids.is_clear(spot)).ok_or_else(no_room)
     }
+}
+
+/// An agent with a uniformly random heading.
+pub(super) fn set_off(scene: &Scene, id: u32, position: Point, speed: f32) -> State {
+    let heading = Dice::<f32>::new(scene.seed, 0, Word(id)).heading(Purpose::SET_OFF, scene.dimensions());
+    State { id, position, velocity: heading.map(|v| v * speed) }
 }
 
 fn no_room() -> Error {

@@ -5,11 +5,12 @@ use std::cell::RefCell;
 use fearless_simd::{dispatch, prelude::*};
 
 use super::motion::Senses;
-use super::plan::{AnyRule, Flee, Plan};
+use super::plan::Plan;
 use super::stage::Stage;
-use crate::lanes::{Dice, InstructionSet, MAX_LANES, Twin, Vector, Wide};
-use crate::models::steering::Escape;
-use crate::models::{Mover, Rule};
+use super::urges::FLIGHTS;
+use crate::lanes::{Dice, InstructionSet, MAX_LANES, Twin, Vector, Wide, inlined, outlined};
+use crate::models::steering::{Escape, Quarry};
+use crate::models::{Mover, Rule, Shape};
 use crate::parallel::{Divisible, share};
 
 use crate::space::batch::{BUNCHES, Batch, Bunch};
@@ -23,8 +24,11 @@ use crate::space::walk::Walk;
 /// The agents that move together, once their neighbours are added up.
 type Lanes<S> = Twin<Wide<S>>;
 
+/// For each of a plan's flights, the way of escape of each bunch in a batch.
+type Escapes<S, const D: usize> = [[Vector<Wide<S>, D>; BUNCHES]; FLIGHTS];
+
 /// What every group reads during a step.
-pub(super) struct Context<'a> {
+pub(crate) struct Context<'a> {
     pub stage: &'a Stage,
     pub grids: &'a [Grid],
     pub seed: u64,
@@ -36,7 +40,7 @@ pub(super) struct Context<'a> {
 #[derive(Default)]
 struct Scratch {
     flockmates: Vec<Candidates>,
-    predators: Candidates,
+    predators: Vec<Candidates>,
     obstacles: Nearby,
 }
 
@@ -46,13 +50,7 @@ thread_local! {
 
 /// Writes the new positions and velocities of a group's agents to `moved`, in the order of its grid.
 pub(super) fn move_group(context: &Context, plan: &Plan, group: usize, moved: &mut Columns) {
-    let kernel = Kernel { context, plan, grid: &context.grids[group] };
-    match (&plan.rule, moved.dimensions) {
-        (AnyRule::Boids(rule), 2) => kernel.move_all::<_, 2>(rule, moved),
-        (AnyRule::Boids(rule), _) => kernel.move_all::<_, 3>(rule, moved),
-        (AnyRule::BoidsOfTwoRadii(rule), 2) => kernel.move_all::<_, 2>(rule, moved),
-        (AnyRule::BoidsOfTwoRadii(rule), _) => kernel.move_all::<_, 3>(rule, moved),
-    }
+    plan.rule.move_all(Kernel { context, plan, grid: &context.grids[group] }, moved);
 }
 
 /// Consecutive agents, and the place for their new state.
@@ -86,22 +84,24 @@ impl Divisible for Stretch<'_> {
     }
 }
 
+/// A group that is moving.
 #[derive(Clone, Copy)]
-struct Kernel<'a> {
+pub(crate) struct Kernel<'a> {
     context: &'a Context<'a>,
     plan: &'a Plan,
     grid: &'a Grid,
 }
 
 impl Kernel<'_> {
-    fn move_all<R: Rule, const D: usize>(self, rule: &R, moved: &mut Columns) {
+    pub(super) fn move_all<R: Rule, const D: usize>(self, rule: &R, moved: &mut Columns) {
         let len = self.grid.agents.len();
         moved.resize(len);
         let (position, velocity) = (AxesMut::new(&mut moved.position), AxesMut::new(&mut moved.velocity));
         share(Stretch { first: 0, len, position, velocity }, &|mut stretch| {
             SCRATCH.with_borrow_mut(|scratch| {
-                if scratch.flockmates.len() < self.plan.flockmates.len() {
-                    scratch.flockmates.resize_with(self.plan.flockmates.len(), Candidates::default);
+                let predators = self.plan.urges.flights.iter().map(|flight| flight.from.len()).sum();
+                for (lists, wanted) in [(&mut scratch.flockmates, self.plan.flockmates.len()), (&mut scratch.predators, predators)] {
+                    lists.resize_with(lists.len().max(wanted), Candidates::default);
                 }
                 dispatch!(self.context.set.0, simd => self.move_stretch::<_, R, D>(simd, rule, &mut stretch, scratch));
             });
@@ -117,42 +117,41 @@ impl Kernel<'_> {
         scratch: &mut Scratch,
     ) {
         let Self { context: Context { stage, grids, .. }, plan, grid } = self;
-        let zero = Wide::splat(simd, 0.0);
+        let (zero, has_urges) = (Wide::splat(simd, 0.0), plan.has_urges(stage));
+        let mut escapes = [[Vector::<_, D>::zero(zero); BUNCHES]; FLIGHTS];
 
         let mut batch = Batch::before(grid, stretch.first..stretch.first + stretch.len);
         while batch.advance::<S, D>(simd) {
-            let (mut sums, mut escape) = ([R::start(zero); BUNCHES], [Vector::<_, D>::zero(zero); BUNCHES]);
+            let mut sums = [R::Sums::zero(zero); BUNCHES];
             for (candidates, &mates) in scratch.flockmates.iter_mut().zip(&plan.flockmates) {
                 let walk = Walk { batch: &batch, grid: &grids[mates], sight: &plan.sight };
                 walk.add_up(simd, candidates, &mut sums, rule);
             }
-            if let Some(Flee { from, sight, .. }) = &plan.flee {
-                let walk = Walk { batch: &batch, grid: &grids[*from], sight };
-                walk.add_up(simd, &mut scratch.predators, &mut escape, Escape(sight.reach));
+            if !plan.urges.flights.is_empty() {
+                self.find_escapes(simd, &batch, &mut scratch.predators, &mut escapes);
             }
 
-            let pairs = sums.as_chunks::<2>().0.iter().zip(escape.as_chunks::<2>().0);
-            for (bunches, (sums, escape)) in batch.bunches().chunks(2).zip(pairs) {
+            for (pair, (bunches, &[these, next])) in
+                batch.bunches().chunks(2).zip(sums.as_chunks::<2>().0).enumerate()
+            {
                 scratch.obstacles.clear();
                 if !stage.solids.parts.is_empty() {
                     for bunch in bunches {
                         scratch.obstacles.gather(&stage.solids, bunch, plan.avoid.reach);
                     }
                 }
-                let mover = self.mover(simd, [bunches[0].first, bunches[bunches.len() - 1].first]);
-                let escape = escape[0].beside(escape[1]);
-                let prey = match plan.chase {
-                    Some(chase) => self.to_prey(simd, bunches, chase.target),
-                    None => Vector::zero(escape[0]),
-                };
-                let urgent = plan.urgent(
-                    stage,
-                    &mover,
-                    &Senses { escape, prey, obstacles: &scratch.obstacles },
-                    &mut (),
-                );
-                let velocity = rule.velocity(&mover, R::beside(sums), urgent, &mut ());
-                let (position, velocity) = plan.travel(stage, mover.position, velocity, &scratch.obstacles);
+                let (obstacles, mut urgent) = (&scratch.obstacles, Vector::zero(Twin(zero, zero)));
+                if has_urges || !obstacles.is_empty() {
+                    urgent = self.urgent(simd, (pair, bunches), &escapes, obstacles);
+                }
+                let mut mover = self.mover(simd, bunches);
+                let mut velocity = rule.velocity(&mut mover, R::Sums::beside(these, next), urgent, &mut ());
+                let mut position = rule.destination(&mover, velocity, plan.dt);
+                stage.arena.confine(&mut position, &mut velocity);
+                if !obstacles.is_empty() {
+                    (position, velocity) =
+                        self.stop_short(simd, [mover.position, position, velocity], obstacles);
+                }
                 for axis in 0..D {
                     store_twin(position[axis], stretch.position.0[axis], bunches, stretch.first);
                     store_twin(velocity[axis], stretch.velocity.0[axis], bunches, stretch.first);
@@ -161,9 +160,69 @@ impl Kernel<'_> {
         }
     }
 
-    /// The agents of the two vectors that start `at` these places.
+    // This and the next two are not generic in the rule, so that all rules share one copy of them.
     #[inline(always)]
-    fn mover<S: Simd, const D: usize>(self, simd: S, at: [usize; 2]) -> Mover<Lanes<S>, D> {
+    fn find_escapes<S: Simd, const D: usize>(
+        self,
+        simd: S,
+        batch: &Batch,
+        lists: &mut [Candidates],
+        escapes: &mut Escapes<S, D>,
+    ) {
+        let work = (self, batch, lists, escapes);
+        outlined(
+            simd,
+            inlined!(move || {
+                let (kernel, batch, lists, escapes) = work;
+                let mut lists = lists.iter_mut();
+                for (flight, ways) in kernel.plan.urges.flights.iter().zip(escapes) {
+                    *ways = [Vector::zero(Wide::splat(simd, 0.0)); BUNCHES];
+                    for (&from, candidates) in flight.from.iter().zip(&mut lists) {
+                        let walk = Walk { batch, grid: &kernel.context.grids[from], sight: &flight.sight };
+                        walk.add_up(simd, candidates, ways, Escape(flight.sight.reach, flight.threat));
+                    }
+                }
+            }),
+        );
+    }
+
+    /// The steering of one `pair` of a batch's bunches.
+    #[inline(always)]
+    fn urgent<S: Simd, const D: usize>(
+        self,
+        simd: S,
+        (pair, bunches): (usize, &[Bunch]),
+        escapes: &Escapes<S, D>,
+        obstacles: &Nearby,
+    ) -> Vector<Lanes<S>, D> {
+        outlined(
+            simd,
+            inlined!(move || {
+                let mover = self.mover(simd, bunches);
+                let mut ways = [mover.position; FLIGHTS];
+                for (way, escapes) in ways.iter_mut().zip(escapes) {
+                    *way = escapes[2 * pair].beside(escapes[2 * pair + 1]);
+                }
+                let nearest = inlined!(|group: usize| self.nearest(simd, bunches, group));
+                self.plan.urgent(self.context, &mover, &Senses { escapes: ways, nearest, obstacles }, &mut ())
+            }),
+        )
+    }
+
+    #[inline(always)]
+    fn stop_short<S: Simd, const D: usize>(
+        self,
+        simd: S,
+        moves: [Vector<Lanes<S>, D>; 3],
+        obstacles: &Nearby,
+    ) -> (Vector<Lanes<S>, D>, Vector<Lanes<S>, D>) {
+        outlined(simd, inlined!(move || self.context.stage.stop_short(moves, obstacles)))
+    }
+
+    /// The agents of one or two bunches.
+    #[inline(always)]
+    fn mover<S: Simd, const D: usize>(self, simd: S, bunches: &[Bunch]) -> Mover<Lanes<S>, D> {
+        let at = [bunches[0].first, bunches[bunches.len() - 1].first];
         let Grid { agents, heading, .. } = self.grid;
         let id = Twin(Wide::load_bits(simd, &agents.id, at[0]), Wide::load_bits(simd, &agents.id, at[1]));
         Mover {
@@ -174,28 +233,32 @@ impl Kernel<'_> {
         }
     }
 
-    /// The offset from each agent of two bunches to its nearest prey.
+    /// The nearest agent of a `group` to each agent of two bunches.
     #[inline(always)]
-    fn to_prey<S: Simd, const D: usize>(
+    fn nearest<S: Simd, const D: usize>(
         self,
         simd: S,
         bunches: &[Bunch],
-        target: usize,
-    ) -> Vector<Lanes<S>, D> {
-        let (agents, prey) = (&self.grid.agents, &self.context.grids[target]);
-        let mut offsets = [[0.0; MAX_LANES]; D];
+        group: usize,
+    ) -> Quarry<Lanes<S>, D> {
+        let (agents, others) = (&self.grid.agents, &self.context.grids[group]);
+        let [mut offsets, mut velocities] = [[[0.0; MAX_LANES]; D]; 2];
         let lanes = Wide::<S>::LANES;
         let members = bunches
             .iter()
             .enumerate()
             .flat_map(|(half, bunch)| (0..bunch.len).map(move |at| (half * lanes + at, bunch.first + at)));
         for (lane, agent) in members {
-            let offset = prey.nearest(columns::point(&agents.position, agent), &self.context.stage.arena);
+            let [offset, velocity] =
+                others.nearest(columns::point(&agents.position, agent), &self.context.stage.arena);
             for axis in 0..D {
-                offsets[axis][lane] = offset[axis];
+                (offsets[axis][lane], velocities[axis][lane]) = (offset[axis], velocity[axis]);
             }
         }
-        load_twin(simd, &offsets, [0, lanes])
+        Quarry {
+            offset: load_twin(simd, &offsets, [0, lanes]),
+            velocity: load_twin(simd, &velocities, [0, lanes]),
+        }
     }
 }
 
