@@ -18,6 +18,7 @@ mod lanes;
 mod measure;
 mod models;
 mod parallel;
+pub mod pose;
 pub mod scene;
 mod space;
 mod workload;

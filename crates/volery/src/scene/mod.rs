@@ -142,6 +142,11 @@ impl Scene {
         self.groups.values().any(|group| group.model.walker().is_some())
     }
 
+    /// The steps in a second of playback: real time for walkers, and 60 for flocks.
+    pub fn steps_per_second(&self) -> f64 {
+        if self.is_crowd() { 1.0 / self.dt } else { 60.0 }
+    }
+
     /// What to tell the user if the scene records a run that this version cannot repeat bit for bit.
     pub fn caveat(&self) -> Option<String> {
         self.results.filter(|&results| results != RESULTS).map(|results| {
