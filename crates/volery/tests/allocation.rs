@@ -35,3 +35,12 @@ fn a_crowd_steps_without_allocating() {
     world.advance(200);
     assert_eq!(allocation_counter::measure(|| world.advance(200)).count_total, 0);
 }
+
+#[test]
+fn swarms_and_steering_step_without_allocating() {
+    for name in ["swarm", "seek-arrive", "pursue-evade", "wander-wind", "follow-path", "follow-leader"] {
+        let mut world = World::new(&Scene::builtin(name).unwrap()).unwrap();
+        world.advance(200);
+        assert_eq!(allocation_counter::measure(|| world.advance(200)).count_total, 0, "{name}");
+    }
+}

@@ -40,7 +40,7 @@ impl Plan {
         for (flight, &escape) in self.urges.flights.iter().zip(escapes) {
             if V::any(escape.is_some()) {
                 let force = if matches!(flight.threat, Threat::Fading) {
-                    escape
+                    escape.only(escape.is_some())
                 } else {
                     agility.turn(mover, escape)
                 };

@@ -5,6 +5,7 @@
 
 #[path = "../engine/chance.rs"]
 mod chance;
+mod driving;
 mod edits;
 mod errors;
 mod families;

@@ -2,10 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use volery::scene::Setting;
-use volery::{InstructionSet, World};
+use volery::scene::{Edges, Setting};
+use volery::{InstructionSet, Scene, World};
 
-use crate::repeatability::busy_scene;
+use crate::repeatability::{busy_scene, playful_scene};
 use crate::support::{ALL_EDGES, assert_finite, for_all};
 
 const LENGTHS: &[f64] = &[0.0, 1e-300, 1e-40, 1e-22, 1e-15, 1e-9, 1e-3, 1e6, 1e12];
@@ -43,18 +43,58 @@ const KEYS: &[(&str, &[f64])] = &[
     ("obstacles.2.size.0", LENGTHS),
 ];
 
-fn settings() -> impl Strategy<Value = Vec<Setting>> {
-    let setting =
-        (select(KEYS), any::<Index>()).prop_map(|((key, values), at)| Setting::new(key, *at.get(values)));
-    prop::collection::vec(setting, 1..16)
-}
+/// The same for the playful scene.
+const PLAYFUL_KEYS: &[(&str, &[f64])] = &[
+    ("dt", &[1e-9, 1e-3, 1e3, 1e6]),
+    ("world.size.0", SIZES),
+    ("groups.swarm.neighbor_dist", LENGTHS),
+    ("groups.swarm.separation_weight", WEIGHTS),
+    ("groups.swarm.global_bias_separation", &[0.0, 1e3]),
+    ("groups.swarm.max_speed", WEIGHTS),
+    ("groups.swarm.velocity_boids_factor", WEIGHTS),
+    ("groups.swarm.turn_factor", WEIGHTS),
+    ("groups.swarm.predator_threshold", LENGTHS),
+    ("groups.swarm.predator_avoidance_weight", WEIGHTS),
+    ("groups.swarm.evade.radius", LENGTHS),
+    ("groups.swarm.seek.weight", WEIGHTS),
+    ("groups.swarm.wander.period", LENGTHS),
+    ("groups.scouts.max_speed", &[2.0, 1e6, 1e12]),
+    ("groups.scouts.max_force", LENGTHS),
+    ("groups.scouts.path.radius", LENGTHS),
+    ("groups.scouts.path.weight", WEIGHTS),
+    ("groups.scouts.path.points.1.0", PLACES),
+    ("groups.troop.max_speed", LENGTHS),
+    ("groups.troop.max_force", LENGTHS),
+    ("groups.troop.follow.distance", LENGTHS),
+    ("groups.troop.follow.weight", WEIGHTS),
+    ("groups.troop.arrive.radius", LENGTHS),
+    ("groups.troop.arrive.weight", WEIGHTS),
+    ("groups.troop.arrive.point.0", PLACES),
+    ("groups.troop.wind.period", LENGTHS),
+    ("groups.troop.wind.direction.0", PLACES),
+];
 
 #[test]
 fn extreme_parameters_give_finite_and_equal_results_on_every_instruction_set() {
-    let cases = (2..=3_usize, select(ALL_EDGES.to_vec()), settings(), any::<bool>());
-    for_all(300, cases, |(dimensions, edges, settings, with_obstacles)| {
+    try_extremes(KEYS, |dimensions, edges| {
         let mut scene = busy_scene(dimensions, edges, 30);
         scene.set("groups.prey.min_speed", 0).unwrap();
+        scene
+    });
+}
+
+#[test]
+fn so_do_those_of_swarms_and_steering() {
+    try_extremes(PLAYFUL_KEYS, playful_scene);
+}
+
+fn try_extremes(keys: &'static [(&str, &[f64])], scene: fn(usize, Edges) -> Scene) {
+    let setting =
+        (select(keys), any::<Index>()).prop_map(|((key, values), at)| Setting::new(key, *at.get(values)));
+    let cases =
+        (2..=3_usize, select(ALL_EDGES.to_vec()), prop::collection::vec(setting, 1..16), any::<bool>());
+    for_all(300, cases, |(dimensions, edges, settings, with_obstacles)| {
+        let mut scene = scene(dimensions, edges);
         scene.apply(&settings).unwrap();
         if !with_obstacles {
             scene.obstacles.clear();

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use volery::{Scene, Workload, World};
 
-use crate::repeatability::{busy_scene, meddle};
+use crate::repeatability::{busy_scene, meddle, playful_scene};
 use crate::support::{ALL_EDGES, world_from};
 
 /// A change here changes users' results, so it belongs in the changelog.
@@ -17,12 +17,14 @@ const GOLDEN: &[(&str, u64)] = &[
     ("busy 2D Steer", 0x2af8_2036_0408_04ff),
     ("busy 2D Open", 0xfe87_efef_324b_a94e),
     ("edited 2D", 0x7b94_3ff3_5251_ea6b),
+    ("playful 2D", 0x1113_d705_d654_fce5),
     ("workload 3D", 0x9466_8d04_5a43_e393),
     ("busy 3D Wrap", 0x8798_2718_1d51_315c),
     ("busy 3D Bounce", 0x9591_a66a_1a8b_01b7),
     ("busy 3D Steer", 0xfd22_2691_012d_03e3),
     ("busy 3D Open", 0x5bf8_3108_8b45_83e7),
     ("edited 3D", 0x9d26_5156_9f96_dfc9),
+    ("playful 3D", 0x57b8_fd2a_3beb_0d2d),
 ];
 
 fn runs() -> Vec<(String, World)> {
@@ -39,6 +41,7 @@ fn runs() -> Vec<(String, World)> {
         edited.advance(10);
         meddle(&mut edited);
         runs.push((format!("edited {dimensions}D"), edited));
+        runs.push((format!("playful {dimensions}D"), start(playful_scene(dimensions, ALL_EDGES[2]))));
     }
     runs
 }

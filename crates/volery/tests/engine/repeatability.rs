@@ -1,7 +1,7 @@
 //! A run depends on its scene, its seed and its edits, and on nothing else.
 
 use rayon::ThreadPoolBuilder;
-use volery::scene::{Boids, Edges, Obstacle};
+use volery::scene::{Boids, Edges, Obstacle, Setting};
 use volery::{Frame, InstructionSet, Measures, Scene, World};
 
 use crate::random_worlds::recipes;
@@ -30,6 +30,25 @@ pub fn busy_scene(dimensions: usize, edges: Edges, prey: u32) -> Scene {
         let points = dart.map(|[x, y]| [x + origin.0[0], y + origin.0[1]]).to_vec();
         scene.obstacles.push(Obstacle::Polygon { points });
     }
+    scene
+}
+
+/// A busy scene's ground, with a swarm and every kind of steering on it.
+pub fn playful_scene(dimensions: usize, edges: Edges) -> Scene {
+    let Scene { world, obstacles, .. } = busy_scene(dimensions, edges, 0);
+    let at = |local: [f64; 3]| (Vector(world.corner()) + Vector(local)).0[..dimensions].to_vec();
+    let points =
+        [[30.0, 40.0, 50.0], [350.0, 60.0, 20.0], [300.0, 280.0, 200.0], [90.0, 200.0, 100.0]].map(at);
+    let text = include_str!("playful.toml");
+    let mut scene = Scene::from_toml(&format!("world.size = {:?}\n{text}", world.size)).unwrap();
+    (scene.world, scene.obstacles) = (world, obstacles);
+    let settings = [
+        Setting::new("groups.swarm.seek.point", &points[0][..]),
+        Setting::new("groups.troop.arrive.point", &points[1][..]),
+        Setting::new("groups.scouts.path.points", &points[..]),
+        Setting::new("groups.troop.wind.direction", &[1.0, -2.0, 3.0][..dimensions]),
+    ];
+    scene.apply(&settings).unwrap();
     scene
 }
 
@@ -127,6 +146,28 @@ fn edits_that_are_undone_before_the_next_step_leave_a_run_alone() {
         world.advance(10);
         edited.advance(10);
         assert_eq!(edited.hash(), world.hash(), "{name}");
+    }
+}
+
+#[test]
+fn swarms_and_steering_give_the_same_run_on_any_threads_and_instruction_set() {
+    let pool = ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    for (dimensions, edges) in
+        [2, 3].into_iter().flat_map(|dimensions| ALL_EDGES.map(|edges| (dimensions, edges)))
+    {
+        let mut scene = playful_scene(dimensions, edges);
+        scene.set("groups.swarm.count", 5000).unwrap();
+        let hash = |set| {
+            let mut world = World::new(&scene).unwrap();
+            world.set_instruction_set(set);
+            world.advance(8);
+            world.hash()
+        };
+        let expected = pool.install(|| hash(InstructionSet::default()));
+        assert!(
+            InstructionSet::available().into_iter().all(|set| hash(set) == expected),
+            "{dimensions}D, {edges:?}"
+        );
     }
 }
 
