@@ -11,6 +11,7 @@
 //! files and writes trajectories, and `volery-render` draws pictures.
 
 mod crowd;
+pub mod embed;
 mod error;
 mod floor;
 mod frame;
