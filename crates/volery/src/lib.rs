@@ -30,6 +30,7 @@ pub use frame::{Agent, Frame};
 pub use lanes::InstructionSet;
 pub use measure::{CrowdMeasures, Flow, Measures, Occupancy};
 
+pub use parallel::without_threads;
 pub use scene::Scene;
 pub use workload::Workload;
 pub use world::{

@@ -1,5 +1,24 @@
 //! Sharing work among threads, with no allocation and no effect on results.
 
+use std::cell::Cell;
+
+thread_local! {
+    static ALONE: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Does `work` on the calling thread alone: the engine starts no thread and touches no pool for it.
+pub fn without_threads<T>(work: impl FnOnce() -> T) -> T {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            ALONE.set(self.0);
+        }
+    }
+
+    let _restore = Restore(ALONE.replace(true));
+    work()
+}
+
 /// Work that can be cut in two.
 #[cfg_attr(not(feature = "threads"), allow(dead_code))]
 pub(crate) trait Divisible: Sized + Send {
@@ -26,7 +45,7 @@ pub(crate) fn share<W: Divisible>(work: W, task: &(impl Fn(W) + Sync)) {
     }
 
     let agents = work.agents();
-    if agents < WORTH_THREADS || rayon::current_num_threads() == 1 {
+    if agents < WORTH_THREADS || ALONE.get() || rayon::current_num_threads() == 1 {
         return task(work);
     }
     // Many parts a thread, because clumps make some far slower than others.
@@ -44,7 +63,7 @@ pub(crate) fn try_each<T: Send, E: Send>(
     task: &(impl Fn(&mut T) -> Result<(), E> + Sync),
 ) -> Result<(), E> {
     #[cfg(feature = "threads")]
-    if items.len() >= WORTH_THREADS {
+    if items.len() >= WORTH_THREADS && !ALONE.get() {
         use rayon::prelude::*;
         return items.par_iter_mut().find_map_first(|item| task(item).err()).map_or(Ok(()), Err);
     }

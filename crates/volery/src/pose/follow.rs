@@ -119,6 +119,7 @@ impl Tracker {
         let poise = if scene.is_crowd() { Poise { lag: 0.0, bank: 0.0 } } else { self.poise };
         let steps = step - self.step;
         let mut interval = Interval::new((steps as f64 / scene.steps_per_second()) as f32, poise);
+        interval.is_like_last = steps == self.span;
         interval.shift = from_fn(|axis| (self.anchor[axis] - anchor[axis]) as f32);
         interval.period = Arena::new(&scene.world).period();
         (self.dimensions, self.anchor, self.period) = (scene.dimensions(), anchor, interval.period);

@@ -38,6 +38,8 @@ pub(super) struct Interval {
     shares: [f32; 2],
     widest_turn: f32,
     steepest_bank: f32,
+    /// Whether it is as long as the one before.
+    pub is_like_last: bool,
     /// What to add to the last positions, where the anchor has moved.
     pub shift: Point,
     pub period: Point,
@@ -52,6 +54,7 @@ impl Interval {
             shares: [share(poise.lag / 2.0), share(poise.lag * 1.5)],
             widest_turn: if poise.lag > 0.0 { FASTEST_TURN * seconds } else { TAU },
             steepest_bank: if poise.bank > 0.0 { poise.bank.min(FRAC_PI_2) } else { 0.0 },
+            is_like_last: false,
             shift: [0.0; 3],
             period: [0.0; 3],
         }
@@ -86,7 +89,9 @@ impl<V: Lane, const D: usize> Track<V, D> {
         turned[0] = toward(centred(errors[0], TAU), level_length(self.way));
         if D == 3 {
             turned[1] = toward(errors[1], self.way.length());
-            let rate = turned[0] * halved(self.angles[1] * 2.0).1 * (1.0 / interval.seconds);
+            // In the mean of two turns in a row, a jitter to and fro cancels.
+            let turn = if interval.is_like_last { (turned[0] + self.turned[0]) * 0.5 } else { turned[0] };
+            let rate = turn * halved(self.angles[1] * 2.0).1 * (1.0 / interval.seconds);
             let bank = rate / (rate.magnitude() + BRISK_TURN) * -interval.steepest_bank;
             turned[2] = settled((bank - self.angles[2]) * bank_share);
         }
