@@ -8,13 +8,14 @@ use clap::{ValueHint, value_parser};
 use volery::scene::{ColorBy, View};
 use volery_io::{CsvTrajectory, Error, JuelichTrajectory, LoadedScene, Output, Result, StagedFile};
 use volery_render::Theme;
-use volery_render::files::{Format, Options, SPEEDS};
+use volery_render::files::{Bake, Format, Options, SPEEDS};
 use volery_render::paint::Size;
 
 #[derive(Clone, Copy)]
 enum Kind {
     Csv,
     Juelich,
+    Glb,
     Picture(Format),
 }
 
@@ -24,6 +25,7 @@ const EXTENSIONS: &[(&str, Kind)] = &[
     ("png", Kind::Picture(Format::Png)),
     ("gif", Kind::Picture(Format::Gif)),
     ("mp4", Kind::Picture(Format::Mp4)),
+    ("glb", Kind::Glb),
 ];
 const THEMES: &[(&str, Theme)] = &[("dark", Theme::Dark), ("light", Theme::Light)];
 const COLORINGS: &[(&str, ColorBy)] =
@@ -31,11 +33,11 @@ const COLORINGS: &[(&str, ColorBy)] =
 
 #[derive(clap::Args)]
 pub struct Outputs {
-    /// Write a trajectory (.csv, or .txt for PedPy), the last frame (.png) or a video (.gif, .mp4); may be repeated
+    /// Write a trajectory (.csv, or .txt for PedPy), the last frame (.png), a video (.gif, .mp4) or a 3D animation (.glb); may be repeated
     #[arg(short = 'o', long = "out", value_name = "FILE", help_heading = "Output")]
     #[arg(value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
-    /// Keep step 0 and every Nth step in a trajectory
+    /// Keep step 0 and every Nth step in a trajectory or a .glb
     #[arg(long, value_name = "N", default_value = "1", help_heading = "Output")]
     #[arg(value_parser = value_parser!(u64).range(1..).try_map(NonZeroU64::try_from))]
     every: NonZeroU64,
@@ -54,7 +56,7 @@ pub struct Outputs {
     #[arg(long, value_name = "STEPS", help_heading = "Pictures")]
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(volery::scene::View::MAX_TRAILS)))]
     trails: Option<u32>,
-    /// The playback speed; at 1 a video shows a flock at 60 steps a second, and walkers in real time
+    /// The playback speed; at 1 a video or a .glb shows a flock at 60 steps a second, and walkers in real time
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = speed, help_heading = "Pictures")]
     speed: f64,
 }
@@ -77,6 +79,7 @@ impl Outputs {
                 Kind::Juelich => {
                     Ok(Box::new(JuelichTrajectory::new(file.open()?, &loaded.scene, self.every)?))
                 }
+                Kind::Glb => Ok(Box::new(Bake::new(file.open()?, &loaded.scene, self.every, &options)?)),
                 Kind::Picture(format) => format.sink(file, &loaded.scene, &options),
             })?)
         });

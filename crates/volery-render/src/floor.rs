@@ -1,7 +1,7 @@
 //! What lies on a crowd's floor: its plan, and the places that its scene names.
 
-use volery::Scene;
-use volery::scene::{Area, Ring};
+use volery::scene::{Area, Group, Ring, Walker};
+use volery::{Scene, World};
 
 use crate::{Palette, Rgb};
 
@@ -58,4 +58,11 @@ pub fn markings(scene: &Scene, palette: &Palette) -> Vec<Marking> {
     let gauges = areas.chain(scene.measure.lines.values().map(|ends| vec![ends.to_vec()]));
     markings.extend(gauges.map(|rings| dashed(rings, palette.scenery.outline, 0.0)));
     markings
+}
+
+/// The walls of a crowd's floor plan and edges. Only the engine knows which sides are openings.
+pub fn walls(scene: &Scene) -> Vec<[[f64; 2]; 2]> {
+    let groups = [("nobody".into(), Group::new(Walker { speed: 0.0, ..Walker::default() }, 0))].into();
+    let bare = Scene { world: scene.world.clone(), groups, ..Scene::for_walkers() };
+    World::new(&bare).map(|world| world.walls()).unwrap_or_default()
 }

@@ -3,16 +3,19 @@
 //! The arithmetic runs down the engine's columns without a branch, a block at a time, so that it compiles to
 //! SIMD on every target. Only then are the columns woven together.
 
+use glam::{DVec3, Quat};
 use volery::{Arrays, WalkerState};
 
-use crate::Shading;
 use crate::shading::nearest_byte;
+use crate::{Rgb, Shading};
 
 /// Agents in a block. Its columns stay in the first cache.
 const BLOCK: usize = 256;
 
 /// The bytes of one walker's instance.
 pub const WALKER_STRIDE: usize = 16;
+/// The bytes of one [`body`].
+pub const BODY_STRIDE: usize = 32;
 
 /// How a group's state becomes its instances.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +53,21 @@ pub fn walker(walker: &WalkerState, corner: [f64; 3], early: f64, shading: Shadi
     let look = nearest_byte(127.0 * heading[0]) | nearest_byte(127.0 * heading[1]) << 8 | shade << 24;
     let [x, y, radius] = [x, y, walker.radius].map(|number| u128::from((number as f32).to_bits()));
     (x | y << 32 | radius << 64 | u128::from(look) << 96).to_le_bytes()
+}
+
+/// The instance of a mesh: its position and radius as `f32`, its quaternion as four `i16`, its own colour with a
+/// fourth byte that is 255 if it has one, three spare bytes, and its shade.
+pub fn body((at, turn): (DVec3, Quat), radius: f64, color: Option<Rgb>, shade: u8) -> [u8; BODY_STRIDE] {
+    let mut bytes = [0; BODY_STRIDE];
+    let numbers = [at.x, at.y, at.z, radius].map(|number| (number as f32).to_le_bytes());
+    bytes[..16].copy_from_slice(numbers.as_flattened());
+    bytes[16..24]
+        .copy_from_slice(turn.to_array().map(|part| ((part * 32767.0) as i16).to_le_bytes()).as_flattened());
+    if let Some([red, green, blue]) = color {
+        bytes[24..28].copy_from_slice(&[red, green, blue, u8::MAX]);
+    }
+    bytes[BODY_STRIDE - 1] = shade;
+    bytes
 }
 
 /// An instance has `WORDS`, which is `D + 1`.

@@ -2,7 +2,7 @@
 
 use color::{Oklch, OpaqueColor};
 use volery::Scene;
-use volery::scene::{ColorBy, Group};
+use volery::scene::{ColorBy, Group, Object};
 
 use crate::Shading;
 use crate::ladybird::SHELLS;
@@ -74,6 +74,31 @@ impl Theme {
         }
     }
 
+    /// The floor of a 3D world.
+    pub fn floor(self) -> Rgb {
+        mix(self.background(), self.solid(), self.pick(0.6, 0.3))
+    }
+
+    /// What a shadow on that floor tends to.
+    pub fn shadow(self) -> Rgb {
+        self.pick(self.surround(), self.outline())
+    }
+
+    /// The opacity of a lone shadow, of something that touches the floor.
+    pub fn shadow_opacity(self) -> f32 {
+        self.pick(0.55, 0.36)
+    }
+
+    /// An object that is scenery, and has no colour of its own.
+    pub fn prop(self) -> Rgb {
+        self.pick([132, 144, 172], [188, 184, 178])
+    }
+
+    /// A swarm's box: a yellow that shows on the background.
+    pub fn wireframe(self) -> Rgb {
+        self.pick([255, 221, 51], [224, 176, 0])
+    }
+
     /// An area where walkers leave.
     pub fn exit(self) -> Rgb {
         self.pick([88, 214, 141], [24, 150, 80])
@@ -108,7 +133,7 @@ impl Theme {
     /// that an inspection gives it.
     pub fn forces(self) -> impl Iterator<Item = (&'static str, Rgb)> {
         // The three rules lie far apart in hue, and the rarer forces between them.
-        const HUES: [(&str, f32, f32); 12] = [
+        const HUES: [(&str, f32, f32); 24] = [
             ("separation", 55.0, 0.15),
             ("alignment", 245.0, 0.13),
             ("cohesion", 150.0, 0.16),
@@ -117,6 +142,18 @@ impl Theme {
             ("home", 305.0, 0.14),
             ("avoid", 100.0, 0.14),
             ("noise", 200.0, 0.04),
+            ("evade", 335.0, 0.15),
+            ("predators", 355.0, 0.15),
+            ("pursue", 5.0, 0.15),
+            ("hunt", 22.0, 0.15),
+            ("center", 305.0, 0.14),
+            ("turn", 100.0, 0.14),
+            ("seek", 285.0, 0.14),
+            ("arrive", 320.0, 0.14),
+            ("path", 185.0, 0.12),
+            ("follow", 85.0, 0.14),
+            ("wander", 125.0, 0.14),
+            ("wind", 215.0, 0.09),
             ("seen", 225.0, 0.13),
             ("felt", 330.0, 0.14),
             ("route", 150.0, 0.16),
@@ -159,7 +196,7 @@ impl Palette {
         let badges: Vec<Rgb> = (0..scene.groups.len()).map(|group| badge(scene, group, theme)).collect();
         let groups = scene.groups.values().zip(&badges).map(|(group, &badge)| {
             let shading =
-                Shading::of(group, color_by).filter(|_| group.color.is_none() && group.chase.is_none());
+                Shading::of(group, color_by).filter(|_| group.color.is_none() && !group.is_predator());
             shading.map_or(Ink::Fixed(badge), Ink::Scale)
         });
         let shares = (0..SHADES).map(|shade| shade as f32 / SHADES as f32);
@@ -176,6 +213,11 @@ impl Palette {
         self.badges[group]
     }
 
+    /// The colour of an object that is no group's member.
+    pub fn scenery_color(&self, object: &Object) -> Rgb {
+        object.color.map_or(self.theme.prop(), |color| color.0)
+    }
+
     /// The colour of a walker of `group`, which has a heading even at rest.
     pub fn walker(&self, group: usize, heading: [f64; 2], velocity: &[f64]) -> Rgb {
         self.color(group, if self.shading(group) == Some(Shading::Heading) { &heading } else { velocity })
@@ -185,11 +227,7 @@ impl Palette {
     pub fn color(&self, group: usize, velocity: &[f64]) -> Rgb {
         match self.groups[group] {
             Ink::Fixed(color) => color,
-            Ink::Scale(shading) => {
-                let speed = velocity.iter().map(|part| part * part).sum::<f64>().sqrt();
-                let ground = [velocity[0] as f32, velocity[velocity.len() - 1] as f32];
-                self.scale[shading.shade(ground, speed as f32) as usize]
-            }
+            Ink::Scale(shading) => self.scale[usize::from(shading.of_velocity(velocity))],
         }
     }
 
@@ -221,7 +259,7 @@ fn badge(scene: &Scene, index: usize, theme: Theme) -> Rgb {
             let place = scene.groups.values().take(index).filter(|other| mothers_of(other).is_none()).count();
             SHELLS.get(place).copied().unwrap_or_else(|| theme.group(place))
         }
-        _ if group.chase.is_some() => theme.predator(),
+        _ if group.is_predator() => theme.predator(),
         _ => theme.group(index),
     }
 }

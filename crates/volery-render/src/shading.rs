@@ -37,6 +37,13 @@ impl Shading {
         Self::Speed { low: low as f32, slope: ((SHADES - 1) as f64 / (high - low).max(1e-30)) as f32 }
     }
 
+    /// The index for a velocity in 2D or 3D.
+    #[inline]
+    pub fn of_velocity(self, velocity: &[f64]) -> u8 {
+        let speed = velocity.iter().map(|part| part * part).sum::<f64>().sqrt();
+        self.shade([velocity[0] as f32, velocity[velocity.len() - 1] as f32], speed as f32) as u8
+    }
+
     /// The index, below [`SHADES`], for a velocity over the `ground` and a `speed`.
     #[inline(always)]
     pub fn shade(self, ground: [f32; 2], speed: f32) -> u32 {

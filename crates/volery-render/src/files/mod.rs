@@ -1,6 +1,7 @@
-//! Sinks that paint a run into a PNG, a GIF or an MP4 file.
+//! Sinks that paint a run into a PNG, a GIF or an MP4 file, or bake it into a glTF.
 
 mod gif;
+mod glb;
 mod mp4;
 mod quantize;
 mod still;
@@ -12,6 +13,7 @@ use std::ops::RangeInclusive;
 use volery::Scene;
 use volery_io::{Sink, StagedFile};
 
+pub use self::glb::Bake;
 use self::quantize::Quantizer;
 use self::still::Still;
 use self::video::Video;
@@ -50,6 +52,12 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    fn playback(&self) -> f64 {
+        self.speed.clamp(*SPEEDS.start(), *SPEEDS.end())
+    }
+}
+
 impl Format {
     /// A sink that writes a run of `scene`, from step 0 to `scene.steps` at most, to `file`.
     ///
@@ -58,7 +66,7 @@ impl Format {
     pub fn sink(self, file: &StagedFile, scene: &Scene, options: &Options) -> io::Result<Box<dyn Sink>> {
         let size = |area| options.size.unwrap_or_else(|| Size::suiting(&scene.world, area));
         let painter = |size| Painter::new(scene, options.theme, size);
-        let speed = options.speed.clamp(*SPEEDS.start(), *SPEEDS.end());
+        let speed = options.playback();
         Ok(match self {
             Self::Png => Box::new(Still::new(scene, options.theme, size(1920 * 1080), file.open()?)),
             Self::Gif => {

@@ -2,7 +2,7 @@
 
 use volery::Scene;
 
-use crate::{Palette, Rgb, Scenery, floor, ladybird, mix};
+use crate::{Palette, Rgb, Scenery, floor, guides, ladybird, light, mix, objects};
 
 /// How many strengths of each colour are candidates for the palette.
 const FADES: u8 = 24;
@@ -18,7 +18,7 @@ pub(super) struct Quantizer {
 }
 
 impl Quantizer {
-    /// Every pixel is some ink, thinned by an edge, a trail's age or haze, so the colours are known in
+    /// Every pixel is some ink, thinned by an edge, a trail's age, shade or haze, so the colours are known in
     /// advance. Taking the candidate furthest from all those taken spreads the error evenly over them.
     pub fn new(scene: &Scene, palette: &Palette) -> Self {
         let (theme, Scenery { background, surround, solid, outline }) = (palette.theme, palette.scenery);
@@ -33,13 +33,30 @@ impl Quantizer {
             .fixed()
             .chain(palette.scale().iter().copied())
             .chain(greys)
-            .chain([outline, theme.predator()]);
+            .chain([outline, theme.predator()])
+            .chain(guides::guides(scene, palette).pop().map(|guide| guide.color));
         let fades =
             |under, ink| (1..=FADES).map(move |fade| mix(under, ink, f32::from(fade) / f32::from(FADES)));
         // The scenery has large smooth areas, where steps between colours would show as bands.
         colors.extend(fades(solid, outline));
         colors.extend(fades(background, solid).skip(6).step_by(6));
         let mut blends: Vec<Rgb> = inks.flat_map(|ink| fades(background, ink)).collect();
+        if !scene.objects.is_empty() || scene.groups.values().any(|group| objects::has_meshes(scene, group)) {
+            let mut inks: Vec<Rgb> =
+                scene.objects.iter().map(|object| palette.scenery_color(object)).collect();
+            inks.sort_unstable();
+            inks.dedup();
+            inks.truncate(32);
+            inks.extend(palette.fixed().take(32));
+            if (0..scene.groups.len()).any(|group| palette.shading(group).is_some()) {
+                inks.extend(palette.scale().iter().step_by(8));
+            }
+            let lit = |ink| (0..8_u8).map(move |step| light::shade(ink, 1.0, f32::from(step) / 4.0 - 0.75));
+            blends.extend(
+                inks.into_iter().flat_map(lit).flat_map(|ink| fades(background, ink).skip(11).step_by(3)),
+            );
+            colors.extend(fades(theme.floor(), theme.shadow()).step_by(3).chain([theme.floor()]));
+        }
         if scene.is_crowd() {
             let mut markings = floor::markings(scene, palette);
             markings.dedup_by_key(|marking| (marking.color, marking.fill));

@@ -7,7 +7,6 @@ use std::thread::{self, JoinHandle};
 use volery::{Frame, Scene};
 use volery_io::Sink;
 
-use crate::motion::steps_per_second;
 use crate::paint::{Painter, Picture};
 
 /// The frame rate is fixed, so pictures may fall between steps. That keeps motion smooth at any speed.
@@ -32,7 +31,7 @@ impl Video {
     ) -> io::Result<Self> {
         let (sender, receiver) = mpsc::sync_channel(2);
         let thread = thread::Builder::new().name("encoder".into()).spawn(|| encode(receiver))?;
-        let (frame_rate, steps_per_second) = (frame_rate.into(), steps_per_second(painter.scene()) * speed);
+        let (frame_rate, steps_per_second) = (frame_rate.into(), painter.scene().steps_per_second() * speed);
         let encoder = Some((sender, thread));
         Ok(Self { painter, frame_rate, speed, steps_per_second, epoch: 0.0, painted: 0, encoder })
     }
@@ -50,7 +49,7 @@ impl Sink for Video {
 
     fn write(&mut self, frame: &Frame, scene: &Scene) -> io::Result<()> {
         self.painter.adopt(scene);
-        let pace = steps_per_second(scene) * self.speed;
+        let pace = scene.steps_per_second() * self.speed;
         if pace != self.steps_per_second {
             (self.epoch, self.painted, self.steps_per_second) = (self.due(), 0, pace);
         }

@@ -1,9 +1,14 @@
 //! From the world to the picture. The y axis points up, as on a map or a plot.
 
-use glam::{DMat3, DVec2, DVec3, Vec2};
+use glam::{DMat3, DQuat, DVec2, DVec3, Quat, Vec2, Vec3};
 use volery::Frame;
 
-use super::{Size, vector};
+use super::Size;
+use crate::guides::vector;
+use crate::light;
+
+/// Nothing shows that is nearer than this share of the way to the middle of the view.
+pub(super) const NEAR: f32 = 0.1;
 
 /// How far the eye is from the middle of a 3D world, in radii of the sphere round it.
 const DISTANCE: f64 = 2.6;
@@ -75,13 +80,27 @@ pub(super) struct Camera {
     rotation: DMat3,
     /// One over the distance to the eye; 0 in 2D, which is what takes the perspective away.
     nearness: f64,
+    /// The `rotation`, for meshes.
+    pub attitude: Quat,
+    /// The direction to the light, in the camera's own axes.
+    pub light: Vec3,
+    /// One over the distance to the eye, in pixels.
+    per_pixel: f32,
 }
 
 impl Camera {
     /// Fits all of `region` into the picture.
     pub fn new(region: Region, size: Size) -> Self {
-        let mut camera =
-            Self { region, scale: 1.0, offset: DVec2::ZERO, rotation: DMat3::IDENTITY, nearness: 0.0 };
+        let mut camera = Self {
+            region,
+            scale: 1.0,
+            offset: DVec2::ZERO,
+            rotation: DMat3::IDENTITY,
+            nearness: 0.0,
+            attitude: Quat::IDENTITY,
+            light: Vec3::Z,
+            per_pixel: 0.0,
+        };
         let mut fill = 1.0;
         if region.half.z > 0.0 {
             camera.rotation = DMat3::from_rotation_x(ORBIT[1]) * DMat3::from_rotation_y(-ORBIT[0]);
@@ -95,6 +114,9 @@ impl Camera {
         let picture = DVec2::new(size.width().into(), size.height().into());
         camera.scale = fill * (picture / (high - low)).min_element();
         camera.offset = (picture - (low + high) * camera.scale) / 2.0;
+        camera.attitude = DQuat::from_mat3(&camera.rotation).as_quat();
+        camera.light = light::from_above(if camera.is_flat() { 0.0 } else { ORBIT[1] as f32 }).1;
+        camera.per_pixel = (camera.nearness / camera.scale) as f32;
         camera
     }
 
@@ -111,7 +133,45 @@ impl Camera {
     #[inline]
     pub fn project(&self, point: DVec3) -> Option<Spot> {
         let (at, depth) = self.flatten(point - self.region.center);
-        (depth > 0.1).then(|| Spot { at: (self.offset + at * self.scale).as_vec2(), depth: depth as f32 })
+        (depth > NEAR.into())
+            .then(|| Spot { at: (self.offset + at * self.scale).as_vec2(), depth: depth as f32 })
+    }
+
+    /// A point in the camera's own axes: right, up and toward the eye, in pixels from the region's centre.
+    #[inline]
+    pub fn seen(&self, point: DVec3) -> Vec3 {
+        (self.rotation * (point - self.region.center) * self.scale).as_vec3()
+    }
+
+    /// The depth of a point that is [seen](Self::seen).
+    #[inline]
+    pub fn depth(&self, seen: Vec3) -> f32 {
+        1.0 - seen.z * self.per_pixel
+    }
+
+    /// The way from a point that is seen to the eye, at any length.
+    #[inline]
+    pub fn toward_eye(&self, seen: Vec3) -> Vec3 {
+        Vec3::Z - seen * self.per_pixel
+    }
+
+    /// The pixel of a point that is seen, and its height over the picture. Unlike a depth, that changes evenly
+    /// across a flat surface, and tells what is on top in 2D.
+    #[inline]
+    pub fn pixel(&self, seen: Vec3) -> Vec3 {
+        self.offset.as_vec2().extend(0.0) + seen * Vec3::new(1.0, -1.0, 1.0) / self.depth(seen)
+    }
+
+    /// The height of whatever is at `depth`. In 2D that lies under all else.
+    #[inline]
+    pub fn height_at(&self, depth: f32) -> f32 {
+        if self.is_flat() || depth.is_infinite() { f32::MIN } else { (1.0 / depth - 1.0) / self.per_pixel }
+    }
+
+    /// The depth of whatever is at `height`.
+    #[inline]
+    pub fn depth_at(&self, height: f32) -> f32 {
+        if height == f32::MIN { f32::INFINITY } else { 1.0 / (1.0 + height * self.per_pixel) }
     }
 
     /// A direction in the picture, as long as the part of `direction` that is not along the line of sight.
@@ -124,7 +184,7 @@ impl Camera {
     /// How much of a colour is left at `depth`: far things fade as in haze.
     #[inline]
     pub fn clarity(&self, depth: f32) -> f32 {
-        if self.is_flat() { 1.0 } else { (0.8 - 0.75 * (depth - 1.0) * DISTANCE as f32).clamp(0.25, 1.0) }
+        if self.is_flat() { 1.0 } else { light::clarity(depth) }
     }
 
     /// The eye of a 3D view, and the way from it through `pixel` to a depth of 1.

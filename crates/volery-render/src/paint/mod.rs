@@ -1,7 +1,10 @@
 //! Painting frames into pixels.
 
 mod backdrop;
+mod bodies;
 mod camera;
+mod flock;
+mod ground;
 mod raster;
 mod sheet;
 mod size;
@@ -10,8 +13,9 @@ mod sprite;
 mod trails;
 mod walker;
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
+use volery::pose::Tracker;
 use volery::scene::Edges;
 use volery::{Frame, Scene};
 
@@ -22,11 +26,16 @@ pub use self::size::Size;
 use self::sprite::Sprite;
 use self::trails::Trails;
 use self::walker::Ladybird;
-use crate::motion::Turning;
+use crate::guides::{self, roams, vector};
+use crate::objects::{Cast, has_meshes};
 use crate::{Palette, Rgb, Theme, ladybird, shape};
 
 /// The steps in which a following camera makes up most of its lag.
 const CAMERA_LAG: f64 = 40.0;
+/// The steps before a picture from which agents are watched, to know how they bank.
+const LEAD: f64 = 30.0;
+/// In a larger flock, watching would cost more than it shows.
+const MOST_WATCHED: usize = 300_000;
 
 /// A painted frame.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,15 +67,21 @@ pub struct Painter {
     /// The moment of the last picture, in steps.
     painted: Option<f64>,
     sprites: Vec<Sprite>,
-    turning: Turning,
+    cast: Cast,
+    /// Whether any agent is more than a triangle, which simply points along its velocity.
+    is_posed: bool,
+    /// Whether a picture shows how they bank.
+    banks: bool,
+    tracker: Tracker,
+    /// The step at which the tracker last saw the agents.
+    watched: Option<u64>,
 }
 
 impl Painter {
     /// A painter for `scene`, with the colouring and the trails of its `view`.
     pub fn new(scene: &Scene, theme: Theme, size: Size) -> Self {
-        let (corner, extent) = (DVec3::from(scene.world.corner()), DVec3::from(scene.world.extent()));
-        let world = Region { center: corner + extent / 2.0, half: extent / 2.0 };
-        let period = (scene.world.edges == Edges::Wrap).then_some(extent);
+        let world = Region::between(guides::frame(scene));
+        let period = (scene.world.edges == Edges::Wrap).then(|| scene.world.extent().into());
         let trails = || Trails::new(scene.view.trails, period, roams(scene), size);
         let palette = Palette::new(scene, theme);
         Self {
@@ -77,25 +92,31 @@ impl Painter {
             trails: (scene.view.trails > 0).then(trails),
             painted: None,
             sprites: Vec::new(),
-            turning: Turning::default(),
+            cast: Cast::new(scene),
+            is_posed: scene.is_crowd() || scene.groups.values().any(|group| has_meshes(scene, group)),
+            banks: scene.dimensions() == 3 && scene.population() < MOST_WATCHED,
+            tracker: Tracker::default(),
+            watched: None,
         }
     }
 
     /// Follows a scene that edits may have changed. It keeps its own `view`.
     pub fn adopt(&mut self, scene: &Scene) {
         let old = &self.scene;
-        if (&scene.world, &scene.groups, &scene.obstacles, &scene.measure, scene.dt)
-            == (&old.world, &old.groups, &old.obstacles, &old.measure, old.dt)
+        if (&scene.world, &scene.groups, &scene.obstacles, &scene.objects, &scene.measure, scene.dt)
+            == (&old.world, &old.groups, &old.obstacles, &old.objects, &old.measure, old.dt)
         {
             return;
         }
-        let goes_on = scene.world == old.world && scene.groups.len() >= old.groups.len();
+        let goes_on = (&scene.world, guides::frame(scene)) == (&old.world, guides::frame(old))
+            && scene.groups.len() >= old.groups.len();
         let (theme, size) = (self.palette.theme, self.backdrop.picture.size);
         let mut next = Self::new(&Scene { view: old.view.clone(), ..scene.clone() }, theme, size);
         if goes_on {
             next.backdrop = Backdrop::new(&next.scene, &next.palette, size, self.backdrop.camera.region);
             (next.trails, next.painted) = (self.trails.take(), self.painted);
         }
+        (next.tracker, next.watched) = (std::mem::take(&mut self.tracker), self.watched);
         *self = next;
     }
 
@@ -109,14 +130,16 @@ impl Painter {
         &self.palette
     }
 
-    /// Whether the trails of a picture at the moment `due` need a [trace](Self::trace) at `step`.
+    /// Whether a picture at the moment `due` needs a [trace](Self::trace) at `step`, for its trails or banking.
     pub fn wants_trace(&self, step: u64, due: f64) -> bool {
-        self.trails.as_ref().is_some_and(|trails| trails.wants(step as f64, due))
+        let is_stale = self.watched.is_none_or(|last| step as f64 >= last as f64 + trails::STRIDE);
+        (step as f64 + LEAD > due && is_stale && self.banks)
+            || self.trails.as_ref().is_some_and(|trails| trails.wants(step as f64, due))
     }
 
-    /// Extends the trails to a frame that is not painted itself.
+    /// Takes note of a frame that is not painted itself.
     pub fn trace(&mut self, frame: &Frame) {
-        self.extend_trails(frame, frame.step as f64, &self.lengths(frame));
+        self.note(frame, frame.step as f64, &self.lengths(frame));
     }
 
     /// Paints the world at `moment`, which is counted in steps and lies within the step that led to `frame`.
@@ -127,47 +150,31 @@ impl Painter {
         self.painted = Some(moment);
         let lengths = self.lengths(frame);
         let mut picture = self.backdrop.picture.clone();
-        self.extend_trails(frame, moment, &lengths);
+        self.note(frame, moment, &lengths);
         if let Some(trails) = &mut self.trails {
             trails.paint(&mut picture, &self.backdrop, &lengths);
         }
 
-        let camera = &self.backdrop.camera;
-        let wrapped = (camera.is_flat() && self.scene.world.edges == Edges::Wrap).then(|| camera.frame());
         if self.scene.is_crowd() {
-            self.paint_walkers(&mut picture, frame, moment, wrapped);
+            self.paint_walkers(&mut picture, frame, moment);
             return picture;
         }
-        let backdrop = &self.backdrop;
-        marks(frame, moment, self.scene.dt, &self.palette)
-            .map(|mark| Sprite::new(&mark, backdrop, lengths[usize::from(mark.group)]))
-            .collect_into_vec(&mut self.sprites);
-        if !backdrop.camera.is_flat() {
-            // Depths are positive, so their bits are in the same order.
-            self.sprites.par_sort_unstable_by_key(|sprite| std::cmp::Reverse(sprite.depth.to_bits()));
+        let depths = self.paint_flock(&mut picture, (frame, moment), &lengths);
+        if !self.backdrop.camera.is_flat() {
+            self.backdrop.paint_guides(&mut picture, depths.as_deref());
         }
-        raster::paint(&mut picture.pixels, picture.size, &backdrop.clip, &self.sprites, |band, sprite| {
-            sprite.paint(band, wrapped);
-        });
         picture
     }
 
-    fn paint_walkers(
-        &mut self,
-        picture: &mut Picture,
-        frame: &Frame,
-        moment: f64,
-        wrapped: Option<[Vec2; 2]>,
-    ) {
-        self.turning.note(frame.step, frame.ids.iter().copied().zip(frame.headings.iter().copied()));
-        let (Backdrop { camera, clip, .. }, turning) = (&self.backdrop, &self.turning);
-        let bodies = frame.radii.par_iter().zip(&frame.headings);
-        let walkers = marks(frame, moment, self.scene.dt, &self.palette).zip(bodies);
-        let ladybirds = walkers.filter_map(|(mark, (radius, &heading))| {
-            let heading = turning.heading(mark.id, heading, frame.step as f64 - moment);
+    fn paint_walkers(&self, picture: &mut Picture, frame: &Frame, moment: f64) {
+        let (Backdrop { camera, clip, .. }, wrapped) = (&self.backdrop, self.wrapped());
+        let mark = self.marker(frame, moment);
+        let walkers = frame.radii.par_iter().with_min_len(SHAPES_PER_THREAD).enumerate();
+        let ladybirds = walkers.filter_map(|(row, radius)| {
+            let (mark, pose) = (mark(row), self.tracker.pose(row, frame.step as f64 - moment));
             Some(Ladybird {
                 at: camera.project(mark.position)?.at,
-                forward: camera.turn(vector(&heading)),
+                forward: camera.turn(Vec3::from(pose.forward).as_dvec3()),
                 radius: (radius * camera.scale) as f32,
                 color: mark.color,
             })
@@ -185,10 +192,40 @@ impl Painter {
         self.backdrop = Backdrop::new(&self.scene, &self.palette, self.backdrop.picture.size, view);
     }
 
-    fn extend_trails(&mut self, frame: &Frame, moment: f64, lengths: &[f32]) {
-        if let Some(trails) = &mut self.trails {
-            let marks = marks(frame, moment, self.scene.dt, &self.palette).collect();
-            trails.extend(moment, marks, &self.backdrop, lengths);
+    /// Lets the tracker and the trails catch up.
+    fn note(&mut self, frame: &Frame, moment: f64, lengths: &[f32]) {
+        if self.is_posed && (self.watched != Some(frame.step) || self.tracker.ids() != frame.ids) {
+            self.tracker.follow_frame(frame, &self.scene);
+            self.watched = Some(frame.step);
+        }
+        if let Some(mut trails) = self.trails.take() {
+            let rows = (0..frame.ids.len()).into_par_iter().with_min_len(SHAPES_PER_THREAD);
+            trails.extend(moment, rows.map(self.marker(frame, moment)).collect(), &self.backdrop, lengths);
+            self.trails = Some(trails);
+        }
+    }
+
+    /// From a row to its agent at `moment`. A step moves agents along their new velocities, so going back along
+    /// those is exact.
+    fn marker(&self, frame: &Frame, moment: f64) -> impl Fn(usize) -> Mark + Sync + Send {
+        let (scene, early) = (&self.scene, frame.step as f64 - moment);
+        let times: Vec<f64> = scene.groups.values().map(|group| scene.dt * scene.pace(group)).collect();
+        #[inline(always)]
+        move |row| {
+            let agent = frame.row(row);
+            let pace = vector(agent.velocity) * times[agent.group];
+            let own = self.cast.object(scene, agent.id).and_then(|object| object.color);
+            Mark {
+                position: vector(agent.position) - pace * early,
+                pace: pace.as_vec3(),
+                id: agent.id,
+                group: frame.groups[row],
+                color: match (own, frame.headings.get(row)) {
+                    (Some(color), _) => color.0,
+                    (None, Some(&heading)) => self.palette.walker(agent.group, heading, agent.velocity),
+                    (None, None) => self.palette.color(agent.group, agent.velocity),
+                },
+            }
         }
     }
 
@@ -198,43 +235,9 @@ impl Painter {
         let longest = (self.backdrop.picture.size.area() as f64).sqrt() / 2.0;
         let lengths = self.scene.groups.values().map(|group| {
             let to_scale = shape::length(group, &self.scene.world) * self.backdrop.camera.scale;
-            to_scale.max(shape::least_pixels(group, frame.ids.len(), area)).min(longest) as f32
+            to_scale.max(shape::least_pixels(group, &self.scene.world, frame.ids.len(), area)).min(longest)
+                as f32
         });
         lengths.collect()
     }
-}
-
-/// Whether the camera follows the agents. A crowd's view keeps to the world's box.
-fn roams(scene: &Scene) -> bool {
-    scene.world.edges == Edges::Open && !scene.is_crowd()
-}
-
-/// The agents at `moment`. A step moves them along their new velocities, so going back along those is exact.
-fn marks(
-    frame: &Frame,
-    moment: f64,
-    dt: f64,
-    palette: &Palette,
-) -> impl IndexedParallelIterator<Item = Mark> {
-    let early = frame.step as f64 - moment;
-    (0..frame.ids.len()).into_par_iter().with_min_len(SHAPES_PER_THREAD).map(move |row| {
-        let agent = frame.row(row);
-        let pace = vector(agent.velocity) * dt;
-        Mark {
-            position: vector(agent.position) - pace * early,
-            pace: pace.as_vec3(),
-            id: agent.id,
-            group: frame.groups[row],
-            color: match frame.headings.get(row) {
-                Some(&heading) => palette.walker(agent.group, heading, agent.velocity),
-                None => palette.color(agent.group, agent.velocity),
-            },
-        }
-    })
-}
-
-/// Two or three coordinates as a vector, with z = 0 in 2D.
-#[inline]
-fn vector(coordinates: &[f64]) -> DVec3 {
-    DVec3::new(coordinates[0], coordinates[1], coordinates.get(2).copied().unwrap_or(0.0))
 }

@@ -102,20 +102,17 @@ impl<P> Band<'_, P> {
         }
     }
 
-    /// Shares one pixel's worth of coverage among the four pixels round `at`.
+    /// Calls `shade` with each pixel under a square round `at`, whose `side` is at least 1, and its coverage.
     #[inline]
-    pub fn dot(&mut self, at: Vec2, shade: impl Fn(&mut P, f32)) {
-        let Clip { columns, rows } = self.clip.within(at - 0.5, at + 0.5);
-        for row in rows {
-            self.scan(row, columns.clone(), |pixel, center| {
-                shade(pixel, (1.0 - (center - at).abs()).max(Vec2::ZERO).element_product());
-            });
-        }
+    pub fn dot(&mut self, at: Vec2, side: f32, shade: impl Fn(&mut P, f32)) {
+        self.rectangle(at, Vec2::splat(0.5 * side), |pixel, offset| {
+            shade(pixel, (0.5 * side + 0.5 - offset.abs()).clamp(Vec2::ZERO, Vec2::ONE).element_product());
+        });
     }
 
-    /// Calls `shade` with each pixel within `reach` of `at` along both axes, and its offset from there.
+    /// Calls `shade` with each pixel within `reach` of `at` along each axis, and its offset from there.
     #[inline]
-    pub fn square(&mut self, at: Vec2, reach: f32, shade: impl Fn(&mut P, Vec2)) {
+    pub fn rectangle(&mut self, at: Vec2, reach: Vec2, shade: impl Fn(&mut P, Vec2)) {
         let Clip { columns, rows } = self.clip.within(at - reach, at + reach);
         for row in rows {
             self.scan(row, columns.clone(), |pixel, center| shade(pixel, center - at));

@@ -7,8 +7,9 @@ use tiny_skia::{
 use volery::scene::{Obstacle, Ring};
 
 use super::camera::{Camera, Region};
-use super::{Picture, Size, vector};
+use super::{Picture, Size};
 use crate::floor::Marking;
+use crate::guides::vector;
 use crate::{Rgb, Scenery, Theme, mix};
 
 /// About how many pixels a path may reach. Much further out, `tiny_skia` rounds so badly that it panics.
@@ -27,7 +28,7 @@ impl Sheet {
     pub fn new(camera: Camera, size: Size, scenery: Scenery) -> Self {
         let mut pixmap = Pixmap::new(size.width(), size.height()).expect("a size is never empty or vast");
         pixmap.fill(opaque(scenery.background));
-        Self { camera, scenery, pixmap, pen: ((size.area() as f32).sqrt() / 700.0).max(1.0) }
+        Self { camera, scenery, pixmap, pen: size.pen() }
     }
 
     /// A crowd's floor: the part of it that is within the `plan`, what is marked on it, and its walls.
@@ -66,20 +67,26 @@ impl Sheet {
         }
     }
 
-    /// A 3D world's edges, over a ruled floor that shows the perspective.
-    pub fn room(&mut self, theme: Theme) {
+    /// A ruled floor that shows the perspective, and the edges of a 3D world that `is_bounded`.
+    pub fn room(&mut self, theme: Theme, is_bounded: bool) {
         let room = self.camera.region;
         let shade = |color, opacity| mix(theme.background(), color, opacity);
         if let Some(floor) = self.polygon([0, 1, 5, 4].map(|index| room.corner(index))) {
-            self.fill(&floor, shade(theme.solid(), 0.3));
+            self.fill(&floor, theme.floor());
         }
         let tile = room.half.x.max(room.half.z) / 5.0;
         for (axis, across) in [(0, 4), (2, 1)] {
             let tiles = (2.0 * room.half[axis] / tile).round();
             for line in 1..tiles as u32 {
                 let along = (room.corner(1 << axis) - room.corner(0)) * f64::from(line) / tiles;
-                self.line([room.corner(0) + along, room.corner(across) + along], shade(theme.solid(), 0.8));
+                self.line(
+                    [room.corner(0) + along, room.corner(across) + along],
+                    shade(theme.outline(), theme.pick(0.36, 0.24)),
+                );
             }
+        }
+        if !is_bounded {
+            return;
         }
         for (corner, bit) in (0..8).flat_map(|corner| [1, 2, 4].map(|bit| (corner, bit))) {
             let ends = [room.corner(corner), room.corner(corner | bit)];

@@ -48,6 +48,11 @@ impl Size {
         Self { width: self.width.next_multiple_of(2), height: self.height.next_multiple_of(2) }
     }
 
+    /// The width of a thin line in a picture of this size, in pixels.
+    pub(crate) fn pen(self) -> f32 {
+        ((self.area() as f32).sqrt() / 700.0).max(1.0)
+    }
+
     /// The width in pixels.
     pub fn width(self) -> u32 {
         self.width

@@ -6,10 +6,8 @@ use volery::scene::Obstacle;
 use super::Picture;
 use super::camera::{Camera, Region};
 use super::raster::Clip;
-use crate::{Rgb, Theme, mix};
+use crate::{Rgb, Theme, light, mix};
 
-/// The direction to the light: above, and a little to the viewer's left.
-const LIGHT: DVec3 = DVec3::new(-0.25, 0.8, 0.545);
 /// Where a pixel's rays pass through it, on a turned grid that smooths edges at any angle.
 const SAMPLES: [[f32; 2]; 4] = [[0.375, 0.125], [0.875, 0.375], [0.625, 0.875], [0.125, 0.625]];
 
@@ -26,6 +24,7 @@ pub(super) fn paint<'a>(
     let mut solids: Vec<Solid> = obstacles.map(|(obstacle, shift)| Solid::new(obstacle, shift)).collect();
     // From far to near, so that smooth edges blend with what lies behind them.
     let (eye, _) = camera.ray(Vec2::ZERO);
+    let toward = camera.attitude.inverse() * camera.light;
     solids.sort_by(|a, b| b.bounds.center.distance(eye).total_cmp(&a.bounds.center.distance(eye)));
     for solid in solids {
         let Clip { columns, rows } = solid.pixels(camera, Clip::whole(picture.size));
@@ -36,13 +35,14 @@ pub(super) fn paint<'a>(
                 let passage = solid.passage(eye, way)?;
                 if is_bounded { passage.and(&through_box(&camera.region, eye, way)?) } else { Some(passage) }
             });
-            let (mut count, mut light, mut depth) = (0.0, 0.0, 0.0);
+            let (mut count, mut facing, mut depth) = (0.0, 0.0, 0.0);
             for hit in hits.filter(|hit| hit.enter > 0.0 && (hit.enter as f32) < depths[index]) {
-                (count, light, depth) = (count + 1.0, light + hit.normal.dot(LIGHT) as f32, hit.enter as f32);
+                (count, facing, depth) =
+                    (count + 1.0, facing + hit.normal.as_vec3().dot(toward), hit.enter as f32);
             }
             if count > 0.0 {
                 let coverage = count / SAMPLES.len() as f32;
-                picture.pixels[index] = mix(picture.pixels[index], shade(light / count, theme), coverage);
+                picture.pixels[index] = mix(picture.pixels[index], shade(facing / count, theme), coverage);
                 if coverage == 1.0 {
                     depths[index] = depth;
                 }
@@ -52,9 +52,9 @@ pub(super) fn paint<'a>(
     depths
 }
 
-/// The colour of a surface that faces the light by `light`, from -1 to 1.
-fn shade(light: f32, theme: Theme) -> Rgb {
-    let lit = (0.5 + 0.5 * light).clamp(0.0, 1.0).powi(2);
+/// The colour of a surface that faces the light by `facing`, from -1 to 1.
+fn shade(facing: f32, theme: Theme) -> Rgb {
+    let lit = light::exposure(facing);
     mix(theme.solid(), theme.outline(), if theme == Theme::Dark { 0.8 * lit } else { 0.8 * (1.0 - lit) })
 }
 

@@ -11,10 +11,10 @@ use rayon::prelude::*;
 use super::backdrop::Backdrop;
 use super::raster::{self, SHAPES_PER_THREAD};
 use super::{Mark, Picture, Size};
-use crate::{Rgb, mix};
+use crate::{Rgb, mix, motion};
 
 /// The steps between the points of a trail. Agents turn too slowly for the corners to show.
-const STRIDE: f64 = 3.0;
+pub(super) const STRIDE: f64 = 3.0;
 /// About how many points are kept for a moving camera; a larger flock gets coarser trails.
 const KEPT_POINTS: f64 = 500_000.0;
 /// The opacity of a trail where it starts.
@@ -122,6 +122,8 @@ impl Trails {
     fn lay(&mut self, index: usize, backdrop: &Backdrop, lengths: &[f32]) {
         let (before, after) = (&self.samples[index - 1], &self.samples[index]);
         let steps = after.moment - before.moment;
+        // A mesh has a slimmer tail than a triangle.
+        let share = if backdrop.camera.is_flat() { 0.2 } else { 0.12 };
         let marks = after.marks.par_iter().with_min_len(SHAPES_PER_THREAD).enumerate();
         let strokes = marks.flat_map_iter(|(row, mark)| {
             let pieces =
@@ -129,7 +131,7 @@ impl Trails {
             pieces.into_iter().flatten().filter_map(|[from, to]| {
                 let (from, to) = (backdrop.camera.project(from)?, backdrop.camera.project(to)?);
                 // A line thinner than a pixel is drawn as a fainter one.
-                let width = 0.2 * lengths[usize::from(mark.group)] / to.depth;
+                let width = share * lengths[usize::from(mark.group)] / to.depth;
                 let strength = 255.0 * backdrop.visibility(to) * width.clamp(0.4, 1.0);
                 Some(Stroke { ends: [from.at, to.at], width: width.max(1.0), color: mark.color, strength })
             })
@@ -161,14 +163,8 @@ fn pieces(
     steps: f64,
     period: Option<DVec3>,
 ) -> impl Iterator<Item = [DVec3; 2]> + use<> {
-    // The velocity tells a lap from a step even where a step is most of the world.
-    let unexplained = to.position - from.position - to.pace.as_dvec3() * steps;
-    let jump = match period {
-        Some(period) if unexplained.abs().cmpgt(period / 2.0).any() => {
-            (unexplained / period.max(DVec3::splat(f64::MIN_POSITIVE))).round() * period
-        }
-        _ => DVec3::ZERO,
-    };
+    let travel = to.pace.as_dvec3() * steps;
+    let jump = period.map_or(DVec3::ZERO, |period| motion::lap([from.position, to.position], travel, period));
     let pieces = [[from.position, to.position - jump], [from.position + jump, to.position]];
     pieces.into_iter().take(if jump == DVec3::ZERO { 1 } else { 2 })
 }

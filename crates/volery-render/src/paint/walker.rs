@@ -28,9 +28,9 @@ impl Ladybird {
     /// Paints it with its centre `at` a pixel.
     pub fn paint_at(&self, band: &mut Band<Rgb>, at: Vec2, parts: &[Part]) {
         if self.radius < DOT_RADIUS {
-            return band.dot(at, |pixel, coverage| *pixel = mix(*pixel, self.color, coverage));
+            return band.dot(at, 1.0, |pixel, coverage| *pixel = mix(*pixel, self.color, coverage));
         }
-        band.square(at, self.reach(), |pixel, offset| {
+        band.rectangle(at, Vec2::splat(self.reach()), |pixel, offset| {
             let local = Vec2::new(offset.dot(self.forward), offset.perp_dot(self.forward).abs());
             let body = (self.radius + 0.5 - local.length()).clamp(0.0, 1.0);
             let mut shell = self.color;
