@@ -26,6 +26,13 @@ pub fn note(line: &str) {
     writeln!(anstream::stderr(), "{line}").ok();
 }
 
+/// Prints what the user should know, though it stops nothing.
+pub fn warn(notes: &[String]) {
+    for line in notes {
+        note(&format!("warning: {line}"));
+    }
+}
+
 /// Prints an error with the line or the setting at fault.
 pub fn report(error: &Error) {
     let title = volery::Error { help: None, ..error.cause.clone() }.to_string();

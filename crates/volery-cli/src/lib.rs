@@ -2,6 +2,7 @@
 
 mod bench;
 mod console;
+mod convert;
 mod generate;
 mod interrupt;
 mod outputs;
@@ -50,6 +51,8 @@ enum Command {
     Run(run::Run),
     /// Show which scenes are built in; with a name, print that scene's file
     Scenes(scenes::Scenes),
+    /// Write a scene as TOML, or as the JSON of Brakeza3D
+    Convert(convert::Convert),
     /// Print a crowd of random sizes as a scene file
     Generate(generate::Generate),
     /// Search for the parameters that do best across scenes
@@ -83,6 +86,7 @@ fn execute(command: Option<Command>) -> Result<u8> {
     match command {
         Some(Command::Run(run)) => return run.execute(),
         Some(Command::Scenes(scenes)) => scenes.execute()?,
+        Some(Command::Convert(convert)) => convert.execute()?,
         Some(Command::Generate(generate)) => generate.execute()?,
         Some(Command::Tune(tune)) => tune.execute()?,
         Some(Command::Bench(bench)) => bench.execute()?,

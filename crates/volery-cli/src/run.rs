@@ -92,6 +92,7 @@ impl Run {
         if let Some(caveat) = scene.caveat() {
             console::note(&caveat);
         }
+        console::warn(&scene.member_notes());
         scene.steps = self.steps.unwrap_or(scene.steps);
         scene.seed = self.seed.unwrap_or(scene.seed);
         self.outputs.adjust(&mut scene.view);

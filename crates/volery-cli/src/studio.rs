@@ -44,6 +44,7 @@ impl Studio {
             let placed = loaded.world().err().filter(|error| error.cause == cause);
             placed.unwrap_or_else(|| cause.into())
         })?;
+        console::warn(&loaded.scene.member_notes());
         let server = Server::bind(self.port).map_err(|error| self.explain(&error))?;
         let (url, interrupt) = (server.url(), Interrupt::catch()?);
         std::thread::Builder::new().spawn(move || server.serve(opening))?;

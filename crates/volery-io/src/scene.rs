@@ -25,7 +25,8 @@ pub struct LoadedScene {
 }
 
 impl LoadedScene {
-    /// Opens a built-in scene by its name, or else a scene file, and applies `settings` in order.
+    /// Opens a built-in scene by its name, or else a scene file (TOML, or the JSON of Brakeza3D), and applies
+    /// `settings` in order.
     ///
     /// A file named in the scene (a table, a floor plan or parameters) is relative to the scene's file; one
     /// named in a setting is relative to the working folder.
@@ -66,6 +67,11 @@ impl LoadedScene {
         })
     }
 
+    /// Points at the line of the scene's text that `cause` is about.
+    pub fn blame(&self, cause: volery::Error) -> Error {
+        self.source.blame(cause)
+    }
+
     /// Points at a table's line, if the key at fault is one of its rows.
     fn blame_row(&self, cause: &volery::Error) -> Option<Error> {
         let (key, row) = cause.key.rsplit_once('.')?;
@@ -81,8 +87,12 @@ impl LoadedScene {
             inputs.push(path);
             text
         };
-        let mut scene = Scene::from_toml_with(&source.text, &mut |name| read(folder.join(name)))
-            .map_err(|error| source.place(error))?;
+        let scene = if source.is_json() {
+            Scene::from_brakeza(&source.text)
+        } else {
+            Scene::from_toml_with(&source.text, &mut |name| read(folder.join(name)))
+        };
+        let mut scene = scene.map_err(|error| source.place(error))?;
         let fitted =
             Some(scene.world.clone()).filter(|world| scene.is_crowd() && *world == scene.fitted_world());
         if !settings.is_empty() {
@@ -94,8 +104,7 @@ impl LoadedScene {
         for (name, group) in &mut scene.groups {
             let Some(Agents::File(file)) = &group.agents else { continue };
             let key = format!("groups.{name}.agents");
-            let is_set =
-                settings.iter().any(|set| shared_keys(&set.path, &key) == set.path.split('.').count());
+            let is_set = settings.iter().any(|set| shared_keys(&set.path, &key) == keys(&set.path).count());
             let path = if is_set { file.into() } else { folder.join(file) };
             let rows = if group.model.walker().is_some() {
                 tables.push((key.clone(), path.clone()));
@@ -136,12 +145,19 @@ impl Source {
         match Builtin::named(&name.to_string_lossy()) {
             Ok(builtin) => Ok(Self { name: builtin.name.into(), text: builtin.text.into(), is_file: false }),
             Err(unknown) if is_word && !name.exists() => {
-                let file = name.with_extension("toml");
-                let help = format!("did you mean the file `{}`?", file.display());
-                Err(if file.is_file() { unknown.with_help(help) } else { unknown }.into())
+                let file = ["toml", "json"]
+                    .map(|kind| name.with_extension(kind))
+                    .into_iter()
+                    .find(|it| it.is_file());
+                let help = file.map(|file| format!("did you mean the file `{}`?", file.display()));
+                Err(volery::Error { help: help.or(unknown.help), ..unknown }.into())
             }
             Err(_) => Ok(Self { name: name.into(), text: text::read(name, MAX_SCENE_BYTES)?, is_file: true }),
         }
+    }
+
+    fn is_json(&self) -> bool {
+        Scene::is_json(&self.text) || self.name.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
     }
 
     fn blame(&self, cause: volery::Error) -> Error {
@@ -161,5 +177,10 @@ fn blame_setting(cause: volery::Error, settings: &[Setting]) -> Error {
 
 /// How many keys two dotted paths start with in common.
 fn shared_keys(one: &str, other: &str) -> usize {
-    one.split('.').zip(other.split('.')).take_while(|(one, other)| one == other).count()
+    keys(one).zip(keys(other)).take_while(|(one, other)| one == other).count()
+}
+
+/// The parts of a dotted path. A group's name that has dots makes several, whether or not it stands in quotes.
+fn keys(path: &str) -> impl Iterator<Item = &str> {
+    path.split('.').map(|key| key.trim_matches('"'))
 }

@@ -33,11 +33,20 @@ struct Declared {
 
 impl<'a> Key<'a> {
     /// Reads `caution`, `separation.weight` or `groups.prey.separation.weight`.
+    ///
+    /// A group's name may have dots too. It ends at its closing quote, or else before a table of parameters or
+    /// the last key.
     pub fn new(name: &'a str) -> Self {
-        match name.strip_prefix("groups.").and_then(|rest| rest.split_once('.')) {
-            Some((group, path)) => Self { group: Some(group), path },
-            None => Self { group: None, path: name },
-        }
+        let parts = name.strip_prefix("groups.").and_then(|rest| {
+            let quoted = rest.strip_prefix('"').and_then(|rest| rest.split_once("\"."));
+            quoted.or_else(|| {
+                let (before, _) = rest.rsplit_once('.')?;
+                let outer = before.rsplit_once('.').filter(|(_, key)| is_table(key));
+                let group = outer.map_or(before, |(group, _)| group);
+                Some((group, &rest[group.len() + 1..]))
+            })
+        });
+        parts.map_or(Self { group: None, path: name }, |(group, path)| Self { group: Some(group), path })
     }
 
     /// The groups of `scene` that have the key.
@@ -99,6 +108,17 @@ pub(crate) fn has_type(schema: &Value, name: &str) -> bool {
     schema["type"] == name || schema["type"][0] == name
 }
 
+/// Whether a group of some model has a table called `key`.
+fn is_table(key: &str) -> bool {
+    let schema = group_schema();
+    let mut parts = schema["oneOf"].as_array().into_iter().flatten().chain([schema]);
+    parts.any(|part| part["properties"][key]["properties"].is_object())
+}
+
+fn group_schema() -> &'static Value {
+    &Scene::schema()["properties"]["groups"]["additionalProperties"]
+}
+
 fn tree(group: &Group) -> Value {
     json!(Group { agents: None, ..group.clone() })
 }
@@ -112,13 +132,13 @@ fn declared(group: &Value) -> Vec<Declared> {
         for (key, schema) in schema["properties"].as_object().into_iter().flatten() {
             if node[key].is_object() {
                 collect(schema, &node[key], &format!("{prefix}{key}."), found);
-            } else if !matches!(key.as_str(), "model" | "agents" | "parameters") {
+            } else if !matches!(key.as_str(), "model" | "agents" | "parameters" | "members" | "brakeza3d") {
                 found.push(Declared { path: format!("{prefix}{key}"), schema, required: required.clone() });
             }
         }
     }
 
-    let schema = &Scene::schema()["properties"]["groups"]["additionalProperties"];
+    let schema = group_schema();
     let models = schema["oneOf"].as_array().into_iter().flatten();
     let mut found = Vec::new();
     for part in models.filter(|model| model["properties"]["model"]["const"] == group["model"]).chain([schema])
@@ -126,4 +146,24 @@ fn declared(group: &Value) -> Vec<Declared> {
         collect(part, group, "", &mut found);
     }
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Key;
+
+    #[test]
+    fn a_groups_name_may_have_dots() {
+        for (name, group, path) in [
+            ("separation.weight", None, "separation.weight"),
+            ("groups.prey.separation.weight", Some("prey"), "separation.weight"),
+            ("groups.separation.count", Some("separation"), "count"),
+            ("groups.A.boids.max_speed", Some("A.boids"), "max_speed"),
+            ("groups.A.boids.wander.weight", Some("A.boids"), "wander.weight"),
+            ("groups.\"A.wind\".count", Some("A.wind"), "count"),
+        ] {
+            let key = Key::new(name);
+            assert_eq!((key.group, key.path), (group, path));
+        }
+    }
 }

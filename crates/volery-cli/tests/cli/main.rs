@@ -3,7 +3,9 @@
 // This lets clippy know that the shared functions are test code too.
 #![cfg(test)]
 
+mod bakes;
 mod commands;
+mod convert;
 mod crowds;
 mod errors;
 mod pictures;

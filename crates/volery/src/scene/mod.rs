@@ -5,6 +5,7 @@
 
 mod area;
 mod boids;
+mod brakeza;
 mod builtin;
 mod conform;
 mod crowd;
@@ -30,6 +31,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use area::spot;
 pub use area::{Area, Ring};
 pub use boids::{Alignment, Boids, Cohesion, Separation};
+pub use brakeza::Exported;
 pub use builtin::{BUILTINS, Builtin};
 pub use edit::{Edit, NewAgent, NewGoal, Startle};
 pub use group::{Agents, Group, Rows};

@@ -28,7 +28,7 @@ impl TextError {
         Self::at(error, text, span)
     }
 
-    fn at(error: Error, text: &str, span: Option<Range<usize>>) -> Self {
+    pub(super) fn at(error: Error, text: &str, span: Option<Range<usize>>) -> Self {
         let breaks =
             |span: &Range<usize>| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
         Self { line: span.as_ref().map(|span| breaks(span) + 1), span, error }
