@@ -17,6 +17,7 @@ mod floor;
 mod frame;
 mod lanes;
 mod measure;
+pub mod model;
 mod models;
 mod parallel;
 pub mod pose;
@@ -32,6 +33,7 @@ pub use measure::{CrowdMeasures, Flow, Measures, Occupancy};
 
 pub use parallel::without_threads;
 pub use scene::Scene;
+pub use space::search::{Search, SpatialIndex};
 pub use workload::Workload;
 pub use world::{
     Activity, Arrays, Choice, Event, EventKind, Force, Inspection, ObstacleId, Range, Seen, Strips,

@@ -14,7 +14,8 @@ fn allocations(workload: Workload) -> volery::Result<u64> {
 fn a_small_world_steps_without_allocating() {
     for dimensions in [2, 3] {
         for (agents, neighbors) in [(150, 2.0), (1000, 20.0)] {
-            let workload = Workload { agents, neighbors, dimensions, predators: 2, obstacles: 2 };
+            let workload =
+                Workload { agents, neighbors, dimensions, predators: 2, obstacles: 2, ..Workload::default() };
             assert_eq!(allocations(workload), Ok(0), "{workload:?}");
         }
     }
@@ -24,7 +25,8 @@ fn a_small_world_steps_without_allocating() {
 fn a_large_world_steps_without_allocating() {
     let pool = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     for dimensions in [2, 3] {
-        let workload = Workload { agents: 10_000, neighbors: 20.0, dimensions, predators: 20, obstacles: 20 };
+        let workload =
+            Workload { agents: 10_000, dimensions, predators: 20, obstacles: 20, ..Workload::default() };
         assert_eq!(pool.install(|| allocations(workload)), Ok(0), "{workload:?}");
     }
 }
@@ -37,8 +39,18 @@ fn a_crowd_steps_without_allocating() {
 }
 
 #[test]
-fn swarms_and_steering_step_without_allocating() {
-    for name in ["swarm", "seek-arrive", "pursue-evade", "wander-wind", "follow-path", "follow-leader"] {
+fn other_models_and_steering_step_without_allocating() {
+    for name in [
+        "swarm",
+        "seek-arrive",
+        "pursue-evade",
+        "wander-wind",
+        "follow-path",
+        "follow-leader",
+        "vicsek",
+        "mill",
+        "turning-wave",
+    ] {
         let mut world = World::new(&Scene::builtin(name).unwrap()).unwrap();
         world.advance(200);
         assert_eq!(allocation_counter::measure(|| world.advance(200)).count_total, 0, "{name}");

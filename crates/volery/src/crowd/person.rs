@@ -160,7 +160,7 @@ pub(crate) struct Person {
 impl Person {
     pub fn state(&self) -> State {
         let [position, velocity] = [self.position, self.velocity].map(|Vector([x, y])| [x, y, 0.0]);
-        State { id: self.id, position, velocity }
+        State { id: self.id, position, velocity, ..State::default() }
     }
 
     pub fn facing(&self) -> Spot {

@@ -53,6 +53,22 @@ impl<V: Lane> Dice<V> {
         V::from_whole(bits >> 8) * (1.0 / (1 << 24) as f32)
     }
 
+    /// A vector whose components are independent, with mean 0 and variance 1. Each is a sum of three uniform
+    /// numbers, which is close to normal.
+    #[inline(always)]
+    pub fn normal<const D: usize>(self, purpose: Purpose) -> Vector<V, D> {
+        let mut normal = Vector([V::from_whole(self.id >> 8); D]);
+        for axis in 0..D {
+            let nth = 3 * axis as u32;
+            normal[axis] = (self.uniform(purpose, nth)
+                + self.uniform(purpose, nth + 1)
+                + self.uniform(purpose, nth + 2)
+                - 1.5)
+                * 2.0;
+        }
+        normal
+    }
+
     /// A unit vector, uniform on the circle or the sphere.
     #[inline(always)]
     pub fn direction<const D: usize>(self, purpose: Purpose) -> Vector<V, D> {

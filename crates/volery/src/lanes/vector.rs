@@ -106,6 +106,19 @@ impl<V: Lane, const D: usize> Vector<V, D> {
         Self::select(left.is_some(), left, other)
     }
 
+    /// What remains once its part along the unit `axis` is gone.
+    #[inline(always)]
+    pub fn without(self, axis: Self) -> Self {
+        self - axis * self.dot(axis)
+    }
+
+    /// The direction of [what remains](Vector::without); its left, if nothing does.
+    #[inline(always)]
+    pub fn across_axis(self, axis: Self) -> Self {
+        let rest = self.without(axis);
+        Self::select(rest[0].constant(1e-8).below(rest.squared()), rest, self.left()).unit()
+    }
+
     /// `yes` where the mask is set, and `no` elsewhere.
     #[inline(always)]
     pub fn select(mask: V::Mask, yes: Self, no: Self) -> Self {

@@ -32,7 +32,7 @@ impl World {
         Measures {
             polarization: world.polarization(),
             mean_speed: world.mean_speed(),
-            mean_neighbors: neighbors::count(&world) as f64 / self.len().max(1) as f64,
+            mean_neighbors: world.mean_neighbors(),
             crowd: self.crowd_measures(),
         }
     }
@@ -45,6 +45,11 @@ impl World {
             columns.map(sum).sum::<f64>()
         });
         ((x * x + y * y + z * z).sqrt() / self.len().max(1) as f64).min(1.0)
+    }
+
+    /// [`Measures::mean_neighbors`] alone. It asks the world's search once for every agent.
+    pub fn mean_neighbors(&self) -> f64 {
+        neighbors::count(&self.sorted()) as f64 / self.len().max(1) as f64
     }
 
     /// [`Measures::mean_speed`] alone, for a small part of the cost of a step.

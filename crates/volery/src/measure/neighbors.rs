@@ -19,6 +19,16 @@ pub(super) fn count(world: &World) -> u64 {
     let pairs = AtomicU64::new(0);
     let mut themselves = 0;
     for (group, (grid, plan)) in world.grids.iter().zip(&world.plans).enumerate() {
+        if plan.rule.nearest() > 0 {
+            let others = plan
+                .flockmates
+                .iter()
+                .map(|&mates| world.grids[mates].agents.len())
+                .sum::<usize>()
+                .saturating_sub(1);
+            pairs.fetch_add((grid.agents.len() * plan.rule.nearest().min(others)) as u64, Ordering::Relaxed);
+            continue;
+        }
         if plan.sight.reach * plan.sight.reach == 0.0 {
             continue;
         }

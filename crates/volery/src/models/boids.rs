@@ -4,12 +4,13 @@
 //! S = -Σ d / |d|²    over 0 < |d| < separation.radius
 //! A =  Σ unit(v_j)   over others with |d| < alignment.radius
 //! C =  Σ d           over |d| < cohesion.radius
+//!                    or, with `nearest`, A and C over so many nearest others
 //! a = cap(w_s steer(S) + w_a steer(A) + w_c steer(C), max_force) + noise + urgent steering
 //! v ← v + a dt, its length clamped to [min_speed, max_speed]
 //! ```
 
 use super::steering::Agility;
-use super::{Arrow, Crowding, Forces, Mover, Neighbor, Rule, Sums, Tally};
+use super::{Arrow, Crowding, Forces, Mover, Neighbor, Rule, Sums, Tally, radius_or_any};
 use crate::lanes::{Lane, Purpose, Vector};
 use crate::scene::Boids;
 
@@ -19,6 +20,7 @@ pub(crate) struct BoidsRule<const ONE_RADIUS: bool> {
     separation: Urge,
     alignment: Urge,
     cohesion: Urge,
+    nearest: usize,
     agility: Agility,
     min_speed: f32,
     noise: f32,
@@ -34,10 +36,13 @@ struct Urge {
 impl<const ONE_RADIUS: bool> BoidsRule<ONE_RADIUS> {
     pub fn new(boids: &Boids, dt: f64) -> Self {
         let urge = |radius: f64, weight: f64| Urge { radius: radius as f32, weight: weight as f32 };
+        let social =
+            |radius, weight| Urge { radius: radius_or_any(radius, boids.nearest), ..urge(radius, weight) };
         Self {
             separation: urge(boids.separation.radius, boids.separation.weight),
-            alignment: urge(boids.alignment.radius, boids.alignment.weight),
-            cohesion: urge(boids.cohesion.radius, boids.cohesion.weight),
+            alignment: social(boids.alignment.radius, boids.alignment.weight),
+            cohesion: social(boids.cohesion.radius, boids.cohesion.weight),
+            nearest: boids.nearest as usize,
             agility: Agility::of(boids, dt),
             min_speed: boids.min_speed as f32,
             noise: boids.noise as f32,
@@ -64,6 +69,10 @@ impl<const ONE_RADIUS: bool> Tally for BoidsRule<ONE_RADIUS> {
         let coheres = if ONE_RADIUS { aligns } else { neighbor.within(self.cohesion.radius) };
         headings.add_where(aligns, neighbor.heading);
         offsets.add_where(coheres, neighbor.offset);
+    }
+
+    fn nearest(&self) -> usize {
+        self.nearest
     }
 
     fn close_radius(&self) -> f32 {

@@ -4,12 +4,15 @@
 //! neighbours, and supplies what all rules share: edges, obstacles, flight and pursuit.
 
 pub(crate) mod boids;
+pub(crate) mod couzin;
 pub(crate) mod gait;
 pub(crate) mod route;
+pub(crate) mod spin;
 pub(crate) mod steering;
 mod sums;
 pub(crate) mod swarm;
 pub(crate) mod threat;
+pub(crate) mod vicsek;
 pub(crate) mod view;
 pub(crate) mod walker;
 
@@ -21,6 +24,13 @@ pub type Sums<T, V, const D: usize> = <<T as Tally>::Sums as Shape>::Of<V, D>;
 
 /// `Σ d / |d|²` and `Σ 1 / |d|²`, which [`Neighbor::crowd`] adds up and [`Mover::away`] makes a push of.
 pub type Crowding = (Arrow, Number);
+
+/// The radius of a tally that heeds the [nearest](Tally::nearest): every neighbour in view is within it.
+pub const ANY_DISTANCE: f32 = 1e19;
+
+fn radius_or_any(radius: f64, nearest: u32) -> f32 {
+    if nearest > 0 { ANY_DISTANCE } else { radius as f32 }
+}
 
 /// The agents that a rule is moving.
 #[derive(Clone, Copy)]
@@ -34,9 +44,21 @@ pub struct Mover<V: Lane, const D: usize> {
     pub heading: Vector<V, D>,
     /// Their random numbers for this step.
     pub dice: Dice<V>,
+    /// What a rule that [has memory](Rule::HAS_MEMORY) left here in the last step. It starts at zero.
+    pub memory: Vector<V, D>,
 }
 
 impl<V: Lane, const D: usize> Mover<V, D> {
+    /// `way` at length 1. Where it has none, that is the mover's heading, or for one at rest a random direction.
+    #[inline(always)]
+    pub fn heading_along(&self, way: Vector<V, D>) -> Vector<V, D> {
+        let way = Vector::select(way[0].constant(1e-12).below(way.squared()), way, self.heading);
+        if V::any(!way.is_some()) {
+            return Vector::select(way.is_some(), way.unit(), self.dice.direction(Purpose::SET_OFF));
+        }
+        way.unit()
+    }
+
     /// `-Σ d / |d|²`. Where another agent is at this very point, it is a random unit vector.
     #[inline(always)]
     pub fn away(&self, (offsets, pressure): (Vector<V, D>, V)) -> Vector<V, D> {
@@ -104,6 +126,12 @@ pub trait Tally: Copy {
     /// The radius of [`Tally::add`].
     fn radius(&self) -> f32;
 
+    /// Above 0, [`Tally::add`] gets only the mover and so many nearest others, at most
+    /// [`MAX_NEAREST`](crate::scene::MAX_NEAREST). The radius should then be [`ANY_DISTANCE`].
+    fn nearest(&self) -> usize {
+        0
+    }
+
     /// Adds a neighbour's terms.
     fn add<V: Lane, const D: usize>(&self, sums: &mut Sums<Self, V, D>, neighbor: &Neighbor<V, D>);
 
@@ -119,6 +147,9 @@ pub trait Tally: Copy {
 
 /// A model's arithmetic: a tally, and how to move given its sums.
 pub trait Rule: Tally + Send + Sync + 'static {
+    /// Whether each agent keeps a vector of its own from step to step, in [`Mover::memory`].
+    const HAS_MEMORY: bool = false;
+
     /// The name and radius of each part of the rule, for an inspector.
     fn radii(&self) -> Vec<(&'static str, f32)> {
         vec![("neighbors", self.radius())]

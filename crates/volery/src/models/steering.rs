@@ -69,7 +69,7 @@ impl Agility {
     pub fn turn<V: Lane, const D: usize>(self, mover: &Mover<V, D>, way: Vector<V, D>) -> Vector<V, D> {
         let way = way.unit();
         let behind = (-way.dot(mover.heading)).between(0.0, 1.0);
-        self.veer(mover, way + across(way, mover.heading) * (behind * 2.0))
+        self.veer(mover, way + way.across_axis(mover.heading) * (behind * 2.0))
     }
 
     /// Steering toward `offset`, from nothing at `radius` to full strength at twice that.
@@ -122,7 +122,7 @@ impl Agility {
         let to_front = leader.offset + heading.times(distance);
         let is_in_way = to_front.length().below(to_front[0].constant(distance)) & heading.is_some();
         let pull = to_place.capped(4.0 * distance).times(0.25 / distance)
-            - across(to_front, heading).only(is_in_way);
+            - to_front.across_axis(heading).only(is_in_way);
         let wanted = (leader.velocity + pull.times(self.max_speed)).tamed().capped(self.max_speed);
         self.match_up(mover, wanted, weight).only(leader.offset.is_some())
     }
@@ -139,7 +139,7 @@ impl Agility {
         let (whim, share) = (whims as u64, (whims - libm::floor(whims)) as f32);
         let way = mover.dice.at(seed, whim).direction(Purpose::WANDER).times(1.0 - share)
             + mover.dice.at(seed, whim + 1).direction(Purpose::WANDER).times(share);
-        (way - mover.heading * way.dot(mover.heading)).times(self.max_force)
+        way.without(mover.heading).times(self.max_force)
     }
 
     /// A push along `direction`, which two waves that never fall into step raise and lower by up to `gusts`.
@@ -164,15 +164,8 @@ impl Agility {
     pub fn avoid<V: Lane, const D: usize>(self, mover: &Mover<V, D>, ahead: &Ahead<V, D>) -> Vector<V, D> {
         let normal = ahead.normals.unit();
         let urgency = (ahead.closeness * 2.5).between(0.0, 1.0);
-        self.veer(mover, across(mover.heading, normal) + normal * ahead.closeness) * urgency
+        self.veer(mover, mover.heading.across_axis(normal) + normal * ahead.closeness) * urgency
     }
-}
-
-/// The direction of `vector` once its part along the unit `axis` is gone; its left, if nothing remains.
-#[inline(always)]
-fn across<V: Lane, const D: usize>(vector: Vector<V, D>, axis: Vector<V, D>) -> Vector<V, D> {
-    let rest = vector - axis * vector.dot(axis);
-    Vector::select(rest[0].constant(1e-8).below(rest.squared()), rest, vector.left()).unit()
 }
 
 /// How a predator counts toward the way of escape.

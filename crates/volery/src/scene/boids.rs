@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_SCALE, MAX_WEIGHT};
+use super::{MAX_NEAREST, MAX_SCALE, MAX_WEIGHT};
 
 /// The parameters of Reynolds' flocking model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -31,6 +31,9 @@ pub struct Boids {
     /// The size of a push in a random direction, drawn anew each step.
     #[schemars(range(min = 0, max = MAX_SCALE), extend("x-unit" = "length/time²"))]
     pub noise: f64,
+    /// Above 0, alignment and cohesion heed so many nearest others, at any distance, in place of those within their radii.
+    #[schemars(range(max = MAX_NEAREST), extend("x-unit" = "neighbors"))]
+    pub nearest: u32,
 }
 
 impl Default for Boids {
@@ -44,6 +47,7 @@ impl Default for Boids {
             max_force: 0.1,
             field_of_view: 360.0,
             noise: 0.0,
+            nearest: 0,
         }
     }
 }

@@ -50,7 +50,7 @@ impl Scene {
     }
 }
 
-/// Whether a scene's tree gives each of the keys that have another default for walkers or swarms.
+/// Whether a scene's tree gives each of the keys that have another default for some models.
 pub(super) fn given_keys(tree: &Value) -> [bool; 4] {
     ["/dt", "/view/color_by", "/world/edges", "/world/size"].map(|key| tree.pointer(key).is_some())
 }
@@ -133,6 +133,7 @@ pub(super) fn check_group(group: &Group, walker: &Walker, scene: &Scene) -> Resu
         ("flock_with", !group.flock_with.is_empty()),
         ("members", group.members.is_some()),
         ("mesh", group.mesh.is_some()),
+        ("cell_size", group.cell_size.is_some()),
         ("avoid", group.avoid != Avoid::default()),
         ("length", group.length.is_some()),
     ];

@@ -70,6 +70,11 @@ pub struct Group {
     pub wind: Option<Wind>,
     /// Steering round obstacles, and away from edges that steer.
     pub avoid: Avoid,
+    /// The height of the grid's strips; by default 1.4 times its largest radius, and never under a twentieth of that.
+    /// It changes the speed, and through rounding the run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1e-9, max = MAX_SCALE), extend("x-unit" = "length"))]
+    pub cell_size: Option<f64>,
     /// A fixed colour for the group, as in CSS.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color: Option<Color>,

@@ -16,6 +16,7 @@ mod model;
 mod object;
 mod obstacle;
 mod parameters;
+mod physics;
 mod steering;
 mod swarm;
 mod text;
@@ -40,6 +41,7 @@ pub use model::Model;
 pub use object::{Mesh, Object, Pending};
 pub use obstacle::Obstacle;
 pub use parameters::{PARAMETER_SETS, ReadFile};
+pub use physics::{Couzin, NoiseKind, Spin, Update, Vicsek};
 pub use steering::{Arrive, Avoid, Chase, Evade, Flee, Follow, Home, Path, Pursue, Seek, Wander, Wind};
 pub use swarm::{Predator, Swarm, Volume};
 pub use text::TextError;
@@ -59,6 +61,8 @@ pub const MAX_GROUPS: usize = 1_000;
 pub const MAX_OBSTACLES: usize = 100_000;
 /// The most objects in a scene.
 pub const MAX_OBJECTS: usize = 100_000;
+/// The most `nearest` neighbours.
+pub const MAX_NEAREST: u32 = 64;
 /// The most edits in a scene.
 pub const MAX_EDITS: usize = 20_000;
 /// The largest length, speed or force. Its square, and sums of such squares, still fit an `f32`.
@@ -81,7 +85,7 @@ pub struct Scene {
     pub description: String,
     /// Picks the start and all noise. The same seed gives the same run.
     pub seed: u64,
-    /// Simulated time per step. Left out, it is 0.05 seconds for walkers and 1/60 with a swarm.
+    /// Simulated time per step. Left out, it is 0.05 s for walkers, 1/60 s with a swarm, and 0.1 for `couzin` and `spin`.
     #[schemars(range(min = 1e-9, max = 1e6), extend("x-unit" = "time"))]
     pub dt: f64,
     /// How many steps a run takes.
@@ -184,7 +188,7 @@ pub struct Space {
     #[schemars(length(min = 2, max = 3), inner(range(min = -MAX_SCALE, max = MAX_SCALE)))]
     #[schemars(extend("x-unit" = "length"))]
     pub origin: Option<Vec<f64>>,
-    /// What happens to an agent at the edge. For walkers and swarms it is `open` if left out.
+    /// What happens to an agent at the edge. Left out, it is `open` but for `boids` and `vicsek`.
     pub edges: Edges,
     /// The floor plan, for walkers: a polygon in well-known text, whose outline and holes are walls.
     #[serde(skip_serializing_if = "Option::is_none")]

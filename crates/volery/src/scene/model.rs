@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Boids, Predator, Swarm, Walker};
+use super::{Boids, Couzin, Predator, Spin, Swarm, Vicsek, Walker};
 
 /// The rule that moves a group.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -15,6 +15,12 @@ pub enum Model {
     Swarm(Box<Swarm>),
     /// The predators of a swarm.
     Predator(Predator),
+    /// Particles that take their neighbours' mean heading, with noise.
+    Vicsek(Vicsek),
+    /// Zones of repulsion, orientation and attraction, which make swarms, mills and parallel flight.
+    Couzin(Couzin),
+    /// Alignment with inertia, which carries turns across a flock as waves.
+    Spin(Spin),
     /// People on foot, in metres and seconds.
     Walker(Box<Walker>),
 }
@@ -42,7 +48,7 @@ macro_rules! variants {
     )*};
 }
 
-variants!(Boids: boids, Swarm: swarm, Predator: predator, Walker: walker);
+variants!(Boids: boids, Swarm: swarm, Predator: predator, Vicsek: vicsek, Couzin: couzin, Spin: spin, Walker: walker);
 
 impl Model {
     /// The lowest and the highest speed of an agent. A swarm's predators start at rest, and have none of their own.
@@ -51,11 +57,24 @@ impl Model {
             Self::Boids(boids) => [boids.min_speed, boids.max_speed],
             Self::Swarm(swarm) => [0.0, swarm.max_speed],
             Self::Predator(_) => [0.0; 2],
+            Self::Vicsek(Vicsek { speed, .. })
+            | Self::Couzin(Couzin { speed, .. })
+            | Self::Spin(Spin { speed, .. }) => [*speed; 2],
             Self::Walker(walker) => [0.0, walker.speed + walker.speed_spread],
         }
     }
 
-    /// The distance within which another agent is a neighbour.
+    /// How many nearest others an agent heeds; 0 if it heeds those within its [reach](Model::reach).
+    pub fn nearest(&self) -> u32 {
+        match self {
+            Self::Boids(Boids { nearest, .. })
+            | Self::Vicsek(Vicsek { nearest, .. })
+            | Self::Spin(Spin { nearest, .. }) => *nearest,
+            _ => 0,
+        }
+    }
+
+    /// The distance within which another agent is a neighbour, unless it heeds the [nearest](Model::nearest).
     pub fn reach(&self) -> f64 {
         match self {
             Self::Boids(boids) => {
@@ -63,6 +82,8 @@ impl Model {
             }
             Self::Swarm(swarm) => swarm.neighbor_dist,
             Self::Predator(_) => 0.0,
+            Self::Vicsek(Vicsek { radius, .. }) | Self::Spin(Spin { radius, .. }) => *radius,
+            Self::Couzin(couzin) => couzin.repulsion + couzin.orientation + couzin.attraction,
             Self::Walker(walker) => walker.manner.sight,
         }
     }
@@ -72,7 +93,8 @@ impl Model {
         match self {
             Self::Boids(boids) => boids.separation.radius,
             Self::Swarm(swarm) => swarm.neighbor_dist,
-            Self::Predator(_) => 0.0,
+            Self::Couzin(couzin) => couzin.repulsion,
+            Self::Predator(_) | Self::Vicsek(_) | Self::Spin(_) => 0.0,
             Self::Walker(walker) => 2.0 * walker.radius,
         }
     }
@@ -81,6 +103,7 @@ impl Model {
     pub fn field_of_view(&self) -> f64 {
         match self {
             Self::Boids(boids) => boids.field_of_view,
+            Self::Couzin(couzin) => couzin.field_of_view,
             Self::Walker(walker) => walker.manner.field_of_view,
             _ => 360.0,
         }

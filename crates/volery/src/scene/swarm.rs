@@ -2,7 +2,6 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::{Edges, Group, MAX_SCALE, MAX_WEIGHT, Model, Scene, Space, padded, validate};
 use crate::{Error, Result};
@@ -195,12 +194,6 @@ impl Scene {
             self.frame_swarms();
         }
     }
-}
-
-/// How many dimensions a scene's tree has, if it has a swarm and leaves the world's size to that.
-pub(super) fn dimensions(tree: &Value) -> Option<usize> {
-    let swarm = tree["groups"].as_object()?.values().find(|group| group["model"] == "swarm")?;
-    Some(["size", "position"].into_iter().find_map(|key| swarm[key].as_array()).map_or(3, Vec::len))
 }
 
 /// Checks a group of either model.

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use super::conform::{UNKNOWN_KEY, conform};
 
-use super::{Agents, Boids, FORMAT, ReadFile, Scene, Walker, crowd, parameters, swarm, validate};
+use super::{Agents, Boids, FORMAT, ReadFile, Scene, Walker, crowd, parameters, validate};
 use crate::{Error, Result};
 
 /// A new value for one key of a scene.
@@ -301,11 +301,24 @@ impl Scene {
         let mut scene = Self::deserialize(&tree).map_err(|error| Error::new("", error.to_string()))?;
         if scene.is_crowd() {
             scene.suit_walkers(given);
-        } else if let Some(dimensions) = swarm::dimensions(&tree) {
-            scene.suit_swarms(given, dimensions);
+        } else if scene.groups.values().any(|group| group.model.swarm().is_some()) {
+            scene.suit_swarms(given, dimensions(&tree));
+        } else {
+            scene.suit_physics(given, dimensions(&tree));
         }
         Ok(scene)
     }
+}
+
+/// How many dimensions a scene's tree gives the world, or else a swarm's box, or else suit its models.
+fn dimensions(tree: &Value) -> usize {
+    let groups = || tree["groups"].as_object().into_iter().flat_map(Map::values);
+    let swarm = groups().find(|group| group["model"] == "swarm").unwrap_or(&Value::Null);
+    let is_deep = !swarm.is_null()
+        || groups().take(1).any(|group| group["model"] == "couzin" || group["model"] == "spin");
+    let given =
+        [&tree["world"]["size"], &swarm["size"], &swarm["position"]].into_iter().find_map(Value::as_array);
+    given.map_or(2 + usize::from(is_deep), Vec::len)
 }
 
 /// No file can have this name.
@@ -318,7 +331,7 @@ fn conform_scene(tree: &mut Value) -> Result<()> {
             .with_help("upgrade Volery to open this scene"));
     }
     conform(tree, Scene::schema())?;
-    let dimensions = tree["world"]["size"].as_array().map(Vec::len).or(swarm::dimensions(tree)).unwrap_or(2);
+    let dimensions = dimensions(tree);
     for (name, group) in tree["groups"].as_object().into_iter().flatten() {
         let widths =
             group["agents"].as_array().into_iter().flatten().filter_map(Value::as_array).map(Vec::len);

@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::batch::{Batch, Bunch};
 use super::grid::{Bookmarks, Grid};
+use super::search::Index;
 use super::sight::{FAR, Sight};
 use super::{Bounds, Point, columns};
 use crate::lanes::{Lane, MAX_LANES, Vector, Wide, inlined};
@@ -115,6 +116,64 @@ impl Candidates {
         }
         (self.lists[0][sieve.lengths[0]], self.lists[1][sieve.lengths[1]]) = (0, 0);
         next
+    }
+
+    /// Like [`Candidates::list`], for one bunch, from another search's `index`. The order is the same.
+    #[inline(never)]
+    pub(super) fn ask(
+        &mut self,
+        index: &Index,
+        (grid, sight): (&Grid, &Sight),
+        radii: [f32; 2],
+        batch: &Batch,
+        next: usize,
+    ) -> usize {
+        let (bunch, mut found, mut seen) = (&batch.bunches()[next], Vec::new(), Vec::new());
+        let period = [0, 1, 2].map(|axis| sight.period[axis] + sight.fold[axis]);
+        for at in bunch.first..bunch.first + bunch.len {
+            index.around(
+                columns::point(&batch.grid.agents.position, at),
+                sight.reach,
+                period,
+                &mut found,
+                |found, copy| {
+                    let [x, y, z] = [0, 1, 2].map(|axis| {
+                        u128::from(if sight.period[axis] > 0.0 { copy[axis] + 1 } else { 1 } as u8)
+                    });
+                    seen.extend(found.iter().filter(|&&place| (place as usize) < grid.agents.len()).map(
+                        |&place| {
+                            let layer = grid
+                                .spacing
+                                .cell(2, columns::point(&grid.agents.position, place as usize)[2])
+                                as i32;
+                            x << 112
+                                | z << 96
+                                | u128::from((layer ^ i32::MIN) as u32) << 64
+                                | y << 32
+                                | u128::from(place)
+                        },
+                    ));
+                },
+            );
+        }
+        seen.sort_unstable();
+        seen.dedup();
+        self.meetings.clear();
+        for (end, &key) in (1..).zip(&seen) {
+            let shift = [(0, 112), (1, 32), (2, 96)]
+                .map(|(axis, bit)| (f32::from((key >> bit) as u8) - 1.0) * sight.period[axis]);
+            self.meetings.pop_if(|meeting| meeting.shift == shift);
+            self.meetings.push(Meeting {
+                bunch: next,
+                ends: radii.map(|radius| if radius > 0.0 { end } else { 0 }),
+                shift,
+            });
+        }
+        for list in &mut self.lists {
+            list.clear();
+            list.extend(seen.iter().map(|&key| key as u32).chain([0]));
+        }
+        next + 1
     }
 
     /// Calls `sift` on each row of the copies of the world at `shift_x`, with the sieve set to a bunch's box.

@@ -12,6 +12,7 @@ pub(crate) struct State {
     pub id: u32,
     pub position: Point,
     pub velocity: Point,
+    pub memory: Point,
 }
 
 /// An array for each axis; in 2D the third is empty.
@@ -25,6 +26,9 @@ pub(crate) struct Columns {
     pub id: Column<u32>,
     pub position: Axes,
     pub velocity: Axes,
+    /// It is empty unless the group's rule has memory.
+    pub memory: Axes,
+    has_memory: bool,
 }
 
 impl Columns {
@@ -35,6 +39,8 @@ impl Columns {
             id: Column::default(),
             position: Axes::default(),
             velocity: Axes::default(),
+            memory: Axes::default(),
+            has_memory: false,
         }
     }
 
@@ -51,11 +57,32 @@ impl Columns {
         self.id.resize(len + MAX_LANES);
         resize(&mut self.position, self.dimensions, len);
         resize(&mut self.velocity, self.dimensions, len);
+        let remembered = self.memory_axes();
+        resize(&mut self.memory, remembered, len);
+    }
+
+    /// How many axes of `memory` are in use.
+    pub fn memory_axes(&self) -> usize {
+        if self.has_memory { self.dimensions } else { 0 }
+    }
+
+    /// Gives the agents a memory of zero, or takes theirs away, unless that is how it is already.
+    pub fn keep_memory(&mut self, has_memory: bool) {
+        if has_memory != self.has_memory {
+            (self.has_memory, self.memory) = (has_memory, Axes::default());
+            self.resize(self.len);
+        }
     }
 
     #[inline]
     pub fn get(&self, at: usize) -> State {
-        State { id: self.id[at], position: point(&self.position, at), velocity: point(&self.velocity, at) }
+        let memory = if self.has_memory { point(&self.memory, at) } else { [0.0; 3] };
+        State {
+            id: self.id[at],
+            position: point(&self.position, at),
+            velocity: point(&self.velocity, at),
+            memory,
+        }
     }
 
     #[inline]
@@ -65,6 +92,9 @@ impl Columns {
             // Adding zero turns -0 into 0, so that equal states have equal bits.
             self.position[axis][at] = state.position[axis] + 0.0;
             self.velocity[axis][at] = state.velocity[axis] + 0.0;
+        }
+        for axis in 0..self.memory_axes() {
+            self.memory[axis][at] = state.memory[axis] + 0.0;
         }
     }
 

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::columns::{Axes, Columns};
 use super::edges::Arena;
+use super::search::Index;
 use super::{Bounds, Point};
 use crate::lanes::Lane;
 use crate::scene::Edges;
@@ -60,7 +61,12 @@ impl Spacing {
     /// Strips for agents that look `reach` far. Searches are exact for any height; this one is fast.
     pub fn new(reach: f32, arena: &Arena) -> Self {
         // Somewhat over the reach makes a bunch about as high as it is long, which has the fewest candidates.
-        let height = if reach > 0.0 { reach * 1.4 } else { arena.span() / 64.0 }.max(1e-20);
+        Self::of_height(if reach > 0.0 { reach * 1.4 } else { arena.span() / 64.0 }, arena)
+    }
+
+    /// Strips of this height, or where edges wrap the next that goes into the world evenly.
+    pub fn of_height(height: f32, arena: &Arena) -> Self {
+        let height = height.max(1e-20);
         let fit = |size: f32| {
             if arena.edges == Edges::Wrap && size > height {
                 (size / height).floor() / size
@@ -93,11 +99,19 @@ pub(crate) struct Grid {
     pub spacing: Spacing,
     /// The occupied strips, in order. Between an edit and the next sort they are only a hint for that sort.
     pub strips: Vec<Strip>,
+    /// What finds neighbours in place of the strips, if the world has another search.
+    pub index: Option<Index>,
 }
 
 impl Grid {
     pub fn new(dimensions: usize, spacing: Spacing) -> Self {
-        Self { agents: Columns::new(dimensions), heading: Axes::default(), spacing, strips: Vec::new() }
+        Self {
+            agents: Columns::new(dimensions),
+            heading: Axes::default(),
+            spacing,
+            strips: Vec::new(),
+            index: None,
+        }
     }
 
     /// Calls `visit` with each strip that lies across `region`, and the shift that brings it there.

@@ -12,11 +12,16 @@ pub(crate) mod grid;
 mod nearest;
 pub(crate) mod obstacles;
 mod rank;
+pub(crate) mod search;
 pub(crate) mod shuffle;
 pub(crate) mod sight;
 pub(crate) mod solids;
 pub(crate) mod sort;
+pub(crate) mod thicket;
+pub(crate) mod topology;
 pub(crate) mod walk;
+
+use crate::lanes::Lane;
 
 /// A position or a velocity.
 pub(crate) type Point = [f32; 3];
@@ -31,6 +36,16 @@ pub(crate) struct Bounds {
 impl Bounds {
     pub fn point(point: Point) -> Self {
         Self { low: point, high: point }
+    }
+
+    /// The smallest box round both.
+    #[inline(always)]
+    pub fn with(mut self, other: Self) -> Self {
+        for axis in 0..3 {
+            (self.low[axis], self.high[axis]) =
+                (self.low[axis].lesser(other.low[axis]), self.high[axis].greater(other.high[axis]));
+        }
+        self
     }
 
     /// Larger by the [`padded_reach`] on every side.

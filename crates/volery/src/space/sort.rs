@@ -69,7 +69,8 @@ impl Sorter {
         origins: &mut [u32],
         set: InstructionSet,
     ) {
-        let Grid { agents, heading, spacing, strips } = grid;
+        let Grid { agents, heading, spacing, strips, .. } = grid;
+        agents.keep_memory(from.memory_axes() > 0);
         agents.resize(from.len());
         columns::resize(heading, D, from.len());
         self.order.resize(from.len(), 0);
@@ -106,6 +107,7 @@ impl Sorter {
             position,
             velocity,
             heading: AxesMut::new(heading),
+            memory: AxesMut::new(&mut agents.memory),
         };
         share(work, &|work| {
             SCRATCH.with_borrow_mut(|scratch| {
@@ -211,6 +213,7 @@ struct Joining<'a> {
     position: AxesMut<'a>,
     velocity: AxesMut<'a>,
     heading: AxesMut<'a>,
+    memory: AxesMut<'a>,
 }
 
 impl Divisible for Joining<'_> {
@@ -227,7 +230,8 @@ impl Divisible for Joining<'_> {
         let at = agents_in(strips.0);
         let origins = self.origins.split_at_mut(at.min(self.origins.len()));
         let (id, position) = (self.id.split_at_mut(at), self.position.split_at(at));
-        let (velocity, heading) = (self.velocity.split_at(at), self.heading.split_at(at));
+        let [velocity, heading, memory] =
+            [self.velocity, self.heading, self.memory].map(|axes| axes.split_at(at));
         Ok((
             Self {
                 strips: strips.0,
@@ -237,6 +241,7 @@ impl Divisible for Joining<'_> {
                 position: position.0,
                 velocity: velocity.0,
                 heading: heading.0,
+                memory: memory.0,
             },
             Self {
                 strips: strips.1,
@@ -246,6 +251,7 @@ impl Divisible for Joining<'_> {
                 position: position.1,
                 velocity: velocity.1,
                 heading: heading.1,
+                memory: memory.1,
             },
         ))
     }
@@ -269,6 +275,9 @@ impl Joining<'_> {
             for axis in 0..D {
                 shuffle.apply(simd, &from.position[axis], &mut self.position.0[axis][here.start..]);
                 shuffle.apply(simd, &from.velocity[axis], &mut self.velocity.0[axis][here.start..]);
+            }
+            for axis in 0..from.memory_axes() {
+                shuffle.apply(simd, &from.memory[axis], &mut self.memory.0[axis][here.start..]);
             }
             self.find_headings::<S, D>(simd, here.clone());
             for axis in 0..D {

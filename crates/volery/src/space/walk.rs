@@ -15,7 +15,7 @@ use crate::lanes::{Vector, Wide, inlined, outlined};
 use crate::models::{Sums, Tally};
 
 /// A tally's sums for each bunch of a batch.
-type Totals<S, T, const D: usize> = [Sums<T, Wide<S>, D>; BUNCHES];
+pub(super) type Totals<S, T, const D: usize> = [Sums<T, Wide<S>, D>; BUNCHES];
 
 /// A batch of agents, looking at those of a grid.
 #[derive(Clone, Copy)]
@@ -36,9 +36,10 @@ impl Walk<'_> {
         totals: &mut Totals<S, T, D>,
         tally: T,
     ) {
-        let mut next = 0;
-        while next < self.batch.bunches().len() {
-            next = self.list::<S, D>(simd, candidates, [tally.radius(), tally.close_radius()], next);
+        let (radii, mut next) =
+            ([if tally.nearest() > 0 { 0.0 } else { tally.radius() }, tally.close_radius()], 0);
+        while next < self.batch.bunches().len() && radii != [0.0; 2] {
+            next = self.list::<S, D>(simd, candidates, radii, next);
             let work = (self, &*candidates, &mut *totals, tally);
             match (self.sight.folds, self.sight.view.is_some()) {
                 (false, false) => outlined(simd, inlined!(|| meet::<S, T, D, false, false>(simd, work))),
@@ -87,6 +88,9 @@ impl Walk<'_> {
         radii: [f32; 2],
         next: usize,
     ) -> usize {
+        if let Some(index) = &self.grid.index {
+            return candidates.ask(index, (self.grid, self.sight), radii, self.batch, next);
+        }
         outlined(
             simd,
             inlined!(|| candidates.list::<S, D>(simd, (self.grid, self.sight), radii, self.batch, next)),

@@ -12,7 +12,7 @@ use crate::crowd::{Clock, Crowd};
 use crate::floor::Anchor;
 use crate::scene::{Edges, Object, Obstacle, Scene};
 use crate::space::edges::Arena;
-use crate::space::grid::{Grid, Spacing};
+use crate::space::grid::Grid;
 use crate::space::solids::Solids;
 use crate::{Error, Result};
 
@@ -52,8 +52,12 @@ impl World {
             extent: scene.world.extent(),
             ..self.stage.clone()
         };
-        let plans: Vec<Plan> =
-            scene.groups.iter().map(|(name, group)| Plan::new(name, group, scene, &stage)).collect();
+        let before = |name: &String| self.plans.get(self.scene.groups.get_index_of(name)?);
+        let plans: Vec<Plan> = scene
+            .groups
+            .iter()
+            .map(|(name, group)| Plan::new((name, group), scene, &stage, before(name)))
+            .collect();
         let reach = |plans: &[Plan]| plans.iter().map(|plan| plan.avoid.reach).fold(0.0, f32::max);
         let ground_changed = scene.world != self.scene.world || scene.obstacles != self.scene.obstacles;
         if ground_changed || reach(&plans) != reach(&self.plans) {
@@ -81,13 +85,14 @@ impl World {
 
         let mut before: Vec<_> = self.grids.drain(..).zip(self.spares.drain(..)).map(Some).collect();
         for ((name, plan), agents) in scene.groups.keys().zip(&plans).zip(members) {
-            let spacing = Spacing::new(plan.sight.reach, &stage.arena);
+            let spacing = plan.spacing;
             let kept = self.scene.groups.get_index_of(name).and_then(|at| before[at].take());
             let (mut grid, mut spare) =
                 kept.unwrap_or_else(|| (Grid::new(dimensions, spacing), Spare::new(dimensions)));
             spare.edited |= agents.is_some() || grid.spacing != spacing;
             grid.spacing = spacing;
             grid.agents = agents.unwrap_or(grid.agents);
+            grid.agents.keep_memory(plan.rule.has_memory());
 
             self.grids.push(grid);
             self.spares.push(spare);

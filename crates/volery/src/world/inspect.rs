@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::World;
 use super::motion::Senses;
+use super::plan::Plan;
 use super::step::Context;
 use super::urges::FLIGHTS;
 use crate::lanes::{Dice, Vector, Word};
@@ -14,6 +15,7 @@ use crate::space::batch::Bunch;
 use crate::space::grid::{Bookmarks, Grid, Strip};
 use crate::space::sight::Sight;
 use crate::space::solids::Nearby;
+use crate::space::topology::Topology;
 use crate::space::{Bounds, Point, columns};
 
 /// What an agent sees, and how that will move it in the next step.
@@ -97,6 +99,7 @@ impl World {
             velocity: narrowed(state.velocity),
             heading: narrowed(columns::point(&grid.heading, at)),
             dice: Dice::new(self.scene.seed, self.steps, Word(state.id)),
+            memory: narrowed(state.memory),
         };
         let range = |name, radius: f32, seen: &[(u32, Neighbor<f32, D>)]| {
             let heeded = seen.iter().filter(|(id, other)| *id != state.id && other.within(radius));
@@ -107,13 +110,18 @@ impl World {
 
         let mates: Vec<_> =
             plan.flockmates.iter().flat_map(|&mates| look(&mover, &self.grids[mates], &plan.sight)).collect();
-        let mut ranges: Vec<_> =
-            rule.radii().into_iter().map(|(name, radius)| range(name, radius, &mates)).collect();
-        let mut sums = R::Sums::zero(0.0);
-        for (_, other) in &mates {
-            rule.add(&mut sums, other);
-            rule.add_close(&mut sums, other);
-        }
+        let nearest = (plan.rule.nearest() > 0).then(|| self.look_for_nearest(&mover, group, at));
+        let wide = nearest.as_ref().unwrap_or(&mates);
+        let ranges = rule.radii().into_iter().map(|(name, radius)| match &nearest {
+            Some(nearest) if radius > plan.sight.reach => {
+                let farthest = nearest.iter().map(|(_, other)| other.offset.length()).fold(0.0, f32::max);
+                Range { radius: farthest.into(), ..range(name, radius, nearest) }
+            }
+            _ => range(name, radius, &mates),
+        });
+        let (mut ranges, mut sums) = (ranges.collect::<Vec<_>>(), R::Sums::zero(0.0));
+        mates.iter().for_each(|(_, other)| rule.add_close(&mut sums, other));
+        wide.iter().for_each(|(_, other)| rule.add(&mut sums, other));
         let mut escapes = [Vector::zero(0.0); FLIGHTS];
         for (flight, escape) in plan.urges.flights.iter().zip(&mut escapes) {
             let predators: Vec<_> =
@@ -136,6 +144,7 @@ impl World {
         let context = Context {
             stage: &self.stage,
             grids: &self.grids,
+            topologies: &[],
             seed: self.scene.seed,
             step: self.steps,
             set: self.set,
@@ -158,9 +167,32 @@ impl World {
                 .collect(),
         }
     }
+
+    /// The agent `at` a place in a group and its nearest neighbours, with their ids.
+    fn look_for_nearest<const D: usize>(
+        &self,
+        mover: &Mover<f32, D>,
+        group: usize,
+        at: usize,
+    ) -> Vec<(u32, Neighbor<f32, D>)> {
+        let (Plan { rule, flockmates, sight, .. }, arena, mut topology) =
+            (&self.plans[group], &self.stage.arena, Topology::default());
+        topology.find(&self.grids, (group, flockmates), rule.nearest(), arena, (self.search, self.set));
+        let (pool, places) = topology.around(&self.grids[group], at);
+        let see = |at: usize| {
+            let [position, velocity, heading] = [&pool.agents.position, &pool.agents.velocity, &pool.heading]
+                .map(|axes| narrowed(columns::point(axes, at)));
+            let other = [arena.shortest(position - mover.position), velocity, heading];
+            (
+                pool.agents.id[at],
+                sight.see::<_, D, false, true>(other, mover.heading, sight.cone(mover.heading)),
+            )
+        };
+        places.map(see).collect()
+    }
 }
 
-/// The agents of `grid` that a mover sees, with their ids, in the order of the walk.
+/// The agents of `grid` in reach of a mover, with their ids, in the order of the walk.
 fn look<const D: usize>(mover: &Mover<f32, D>, grid: &Grid, sight: &Sight) -> Vec<(u32, Neighbor<f32, D>)> {
     let here = Bounds::point(std::array::from_fn(|axis| if axis < D { mover.position[axis] } else { 0.0 }));
     let (region, period, mut seen) = (sight.around(here), sight.period[0], Vec::new());
@@ -176,7 +208,7 @@ fn look<const D: usize>(mover: &Mover<f32, D>, grid: &Grid, sight: &Sight) -> Ve
                     mover.heading,
                     sight.cone(mover.heading),
                 );
-                if other.within(sight.reach) {
+                if other.offset.squared() < sight.reach * sight.reach {
                     seen.push((grid.agents.id[at], other));
                 }
             }

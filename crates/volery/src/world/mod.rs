@@ -2,6 +2,7 @@
 
 mod adopt;
 mod edit;
+mod extend;
 pub(crate) mod host;
 mod inspect;
 mod motion;
@@ -22,6 +23,8 @@ use crate::lanes::InstructionSet;
 use crate::parallel::{Divisible, share};
 use crate::scene::{Edit, Scene};
 use crate::space::grid::Grid;
+use crate::space::search::Search;
+use crate::space::topology::Topology;
 use crate::{Error, Result};
 pub(crate) use adopt::take_ids;
 pub use edit::ObstacleId;
@@ -56,10 +59,11 @@ pub struct World {
     pub(crate) stage: Stage,
     /// A world has either walkers or flocks.
     pub(crate) crowd: Option<Box<Crowd>>,
-    /// These three have an item for each flock.
+    /// These four have an item for each flock.
     pub(crate) plans: Vec<Plan>,
     pub(crate) grids: Vec<Grid>,
     spares: Vec<Spare>,
+    topologies: Vec<Topology>,
     obstacle_ids: Vec<ObstacleId>,
     next_obstacle_id: u64,
     /// The scheduled edits, of which those from `next_edit` on are still to come.
@@ -74,6 +78,7 @@ pub struct World {
     /// The step at which `dt` last changed, and the time then.
     epoch: (u64, f64),
     pub(crate) set: InstructionSet,
+    search: Search,
 }
 
 impl World {
@@ -93,6 +98,7 @@ impl World {
             plans: Vec::new(),
             grids: Vec::new(),
             spares: Vec::new(),
+            topologies: Vec::new(),
             obstacle_ids: Vec::new(),
             next_obstacle_id: 0,
             edits: scene.edits[..].into(),
@@ -104,6 +110,7 @@ impl World {
             steps: 0,
             epoch: (0, 0.0),
             set: InstructionSet::default(),
+            search: Search::default(),
         };
         world.adopt(Scene { edits: Vec::new(), ..scene.clone() })?;
         world.sort();
@@ -142,8 +149,27 @@ impl World {
 
     fn move_flocks(&mut self) {
         self.sort();
-        let Self { stage, plans, grids, spares, .. } = self;
-        let context = step::Context { stage, grids, seed: self.scene.seed, step: self.steps, set: self.set };
+        let Self { stage, plans, grids, spares, topologies, .. } = self;
+        topologies.resize_with(plans.len(), Topology::default);
+        for (group, (plan, topology)) in
+            plans.iter().zip(&mut *topologies).enumerate().filter(|(_, (plan, _))| plan.rule.nearest() > 0)
+        {
+            topology.find(
+                grids,
+                (group, &plan.flockmates),
+                plan.rule.nearest(),
+                &stage.arena,
+                (self.search, self.set),
+            );
+        }
+        let context = step::Context {
+            stage,
+            grids,
+            topologies,
+            seed: self.scene.seed,
+            step: self.steps,
+            set: self.set,
+        };
         share(Groups { first: 0, grids: &mut [], spares }, &|groups| {
             for (group, spare) in (groups.first..).zip(groups.spares) {
                 step::move_group(&context, &plans[group], group, &mut spare.agents);
@@ -227,6 +253,7 @@ impl World {
         share(Groups { first: 0, grids: &mut self.grids[..], spares: &mut self.spares }, &|groups| {
             for (spare, grid) in groups.spares.iter_mut().zip(groups.grids) {
                 task(spare, grid, self.set);
+                grid.index = self.search.index(&grid.agents);
             }
         });
     }

@@ -7,12 +7,16 @@ use super::stage::Stage;
 use super::step::Kernel;
 use super::urges::{Steerer, Urges};
 use super::{Inspection, World};
-use crate::models::Rule;
 use crate::models::boids::BoidsRule;
+use crate::models::couzin::CouzinRule;
+use crate::models::spin::SpinRule;
 use crate::models::steering::Agility;
 use crate::models::swarm::SwarmRule;
-use crate::scene::{Group, Model, Scene};
+use crate::models::vicsek::VicsekRule;
+use crate::models::{Rule, Tally};
+use crate::scene::{Group, MAX_NEAREST, Model, Scene};
 use crate::space::columns::Columns;
+use crate::space::grid::Spacing;
 use crate::space::sight::Sight;
 
 #[derive(Clone, Debug)]
@@ -21,6 +25,9 @@ pub(crate) struct Plan {
     pub agility: Agility,
     pub dt: f32,
     pub sight: Sight,
+    pub spacing: Spacing,
+    /// Whether `rule` is the user's, in place of the model's.
+    pub is_own_rule: bool,
     /// The groups whose agents are neighbours, its own among them, in the scene's order.
     pub flockmates: Vec<usize>,
     pub urges: Urges,
@@ -29,7 +36,12 @@ pub(crate) struct Plan {
 
 /// A [`Rule`] of any type, with the code that is compiled for it.
 pub(crate) trait AnyRule: Send + Sync {
-    fn radius(&self) -> f32;
+    /// How far it looks along the strips.
+    fn reach(&self) -> f32;
+
+    fn nearest(&self) -> usize;
+
+    fn has_memory(&self) -> bool;
 
     /// Writes the new state of the kernel's agents to `moved`, in the order of their grid.
     fn move_all(&self, kernel: Kernel, moved: &mut Columns);
@@ -39,8 +51,16 @@ pub(crate) trait AnyRule: Send + Sync {
 }
 
 impl<R: Rule> AnyRule for R {
-    fn radius(&self) -> f32 {
-        crate::models::Tally::radius(self).max(self.close_radius())
+    fn reach(&self) -> f32 {
+        if Tally::nearest(self) > 0 { 0.0 } else { self.radius() }.max(self.close_radius())
+    }
+
+    fn nearest(&self) -> usize {
+        Tally::nearest(self).min(MAX_NEAREST as usize)
+    }
+
+    fn has_memory(&self) -> bool {
+        R::HAS_MEMORY
     }
 
     fn move_all(&self, kernel: Kernel, moved: &mut Columns) {
@@ -75,22 +95,38 @@ pub(crate) struct Avoid {
 }
 
 impl Plan {
-    /// The plan of the group called `name` in a valid scene.
-    pub(super) fn new(name: &str, group: &Group, scene: &Scene, stage: &Stage) -> Self {
-        let (rule, agility) = rule(group, scene, stage);
+    /// The plan of the group called `name` in a valid scene. It keeps the user's rule, if the plan `before` has one.
+    pub(super) fn new(
+        (name, group): (&str, &Group),
+        scene: &Scene,
+        stage: &Stage,
+        before: Option<&Self>,
+    ) -> Self {
+        let ((rule, agility), own) = (rule(group, scene, stage), before.filter(|before| before.is_own_rule));
+        let rule = own.map_or(rule, |before| before.rule.clone());
+        let usual = Spacing::new(rule.reach(), &stage.arena);
+        let chosen = group
+            .cell_size
+            .map(|size| Spacing::of_height((size as f32).max(rule.reach() / 20.0), &stage.arena));
         let steerer = Steerer { name, group, scene, stage, agility };
         let mates = group.flock_with.iter().map(String::as_str).chain([name]);
         let mut flockmates: Vec<usize> = mates.map(|name| steerer.index(name)).collect();
         flockmates.sort_unstable();
         flockmates.dedup();
 
-        // A swarm can turn on the spot, which would look like a bounce.
-        let least = scene.swarm_of(group).map_or(0.0, |swarm| swarm.neighbor_dist);
+        // Other models than boids can turn on the spot, which would look like a bounce, or take their time over it.
+        let least = if group.model.boids().is_some() {
+            0.0
+        } else {
+            scene.swarm_of(group).map_or(group.model.reach(), |swarm| swarm.neighbor_dist)
+        };
         let suited =
             (2.0 * steerer.turning_radius(group.avoid.weight)).max(least).min(stage.arena.span().into());
         let distance = group.avoid.distance.unwrap_or(suited);
         Self {
-            sight: Sight::new(rule.radius(), group.model.field_of_view(), &stage.arena),
+            sight: Sight::new(rule.reach(), group.model.field_of_view(), &stage.arena),
+            spacing: chosen.unwrap_or(usual),
+            is_own_rule: own.is_some(),
             rule,
             agility,
             dt: scene.dt as f32,
@@ -113,7 +149,7 @@ fn rule(group: &Group, scene: &Scene, stage: &Stage) -> (Arc<dyn AnyRule>, Agili
         (SwarmRule::new(swarm, stage.within(swarm.volume(&scene.world)), dt), swarm.max_speed)
     };
     match &group.model {
-        Model::Boids(boids) if boids.alignment.radius == boids.cohesion.radius => {
+        Model::Boids(boids) if boids.alignment.radius == boids.cohesion.radius || boids.nearest > 0 => {
             (Arc::new(BoidsRule::<true>::new(boids, dt)), Agility::of(boids, dt))
         }
         Model::Boids(boids) => (Arc::new(BoidsRule::<false>::new(boids, dt)), Agility::of(boids, dt)),
@@ -125,6 +161,9 @@ fn rule(group: &Group, scene: &Scene, stage: &Stage) -> (Arc<dyn AnyRule>, Agili
             let (rule, speed) = swarm();
             (Arc::new(rule.of_predators(predator.held)), Agility::nimble(speed / 2.0, dt))
         }
+        Model::Vicsek(vicsek) => (Arc::new(VicsekRule::new(vicsek, dt)), Agility::nimble(vicsek.speed, dt)),
+        Model::Couzin(couzin) => (Arc::new(CouzinRule::new(couzin, dt)), Agility::nimble(couzin.speed, dt)),
+        Model::Spin(spin) => (Arc::new(SpinRule::new(spin, dt)), Agility::nimble(spin.speed, dt)),
         Model::Walker(_) => unreachable!("walkers have no plan"),
     }
 }

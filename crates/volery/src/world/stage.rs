@@ -53,7 +53,7 @@ impl Stage {
     /// An agent where the user asks for one.
     pub fn given(&self, id: u32, position: &[f64], velocity: &[f64]) -> Result<State> {
         let position = self.admit(self.local(position), id)?;
-        Ok(State { id, position, velocity: padded(velocity).map(|v| v as f32) })
+        Ok(State { id, position, velocity: padded(velocity).map(|v| v as f32), memory: [0.0; 3] })
     }
 
     /// A swarm's box, rounded inward so that no agent is outside the one that the scene gave.
@@ -93,7 +93,7 @@ impl Stage {
 /// An agent with a uniformly random heading.
 pub(super) fn set_off(scene: &Scene, id: u32, position: Point, speed: f32) -> State {
     let heading = Dice::<f32>::new(scene.seed, 0, Word(id)).heading(Purpose::SET_OFF, scene.dimensions());
-    State { id, position, velocity: heading.map(|v| v * speed) }
+    State { id, position, velocity: heading.map(|v| v * speed), memory: [0.0; 3] }
 }
 
 fn no_room() -> Error {

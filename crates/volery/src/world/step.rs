@@ -19,6 +19,7 @@ use crate::space::columns::{self, AxesMut, Columns};
 use crate::space::grid::Grid;
 
 use crate::space::solids::Nearby;
+use crate::space::topology::Topology;
 use crate::space::walk::Walk;
 
 /// The agents that move together, once their neighbours are added up.
@@ -31,6 +32,7 @@ type Escapes<S, const D: usize> = [[Vector<Wide<S>, D>; BUNCHES]; FLIGHTS];
 pub(crate) struct Context<'a> {
     pub stage: &'a Stage,
     pub grids: &'a [Grid],
+    pub topologies: &'a [Topology],
     pub seed: u64,
     pub step: u64,
     pub set: InstructionSet,
@@ -50,7 +52,10 @@ thread_local! {
 
 /// Writes the new positions and velocities of a group's agents to `moved`, in the order of its grid.
 pub(super) fn move_group(context: &Context, plan: &Plan, group: usize, moved: &mut Columns) {
-    plan.rule.move_all(Kernel { context, plan, grid: &context.grids[group] }, moved);
+    plan.rule.move_all(
+        Kernel { context, plan, grid: &context.grids[group], topology: &context.topologies[group] },
+        moved,
+    );
 }
 
 /// Consecutive agents, and the place for their new state.
@@ -59,6 +64,7 @@ struct Stretch<'a> {
     len: usize,
     position: AxesMut<'a>,
     velocity: AxesMut<'a>,
+    memory: AxesMut<'a>,
 }
 
 impl Divisible for Stretch<'_> {
@@ -71,14 +77,22 @@ impl Divisible for Stretch<'_> {
         if half == 0 {
             return Err(self);
         }
-        let (position, velocity) = (self.position.split_at(half), self.velocity.split_at(half));
+        let [position, velocity, memory] =
+            [self.position, self.velocity, self.memory].map(|axes| axes.split_at(half));
         Ok((
-            Self { first: self.first, len: half, position: position.0, velocity: velocity.0 },
+            Self {
+                first: self.first,
+                len: half,
+                position: position.0,
+                velocity: velocity.0,
+                memory: memory.0,
+            },
             Self {
                 first: self.first + half,
                 len: self.len - half,
                 position: position.1,
                 velocity: velocity.1,
+                memory: memory.1,
             },
         ))
     }
@@ -90,14 +104,17 @@ pub(crate) struct Kernel<'a> {
     context: &'a Context<'a>,
     plan: &'a Plan,
     grid: &'a Grid,
+    topology: &'a Topology,
 }
 
 impl Kernel<'_> {
     pub(super) fn move_all<R: Rule, const D: usize>(self, rule: &R, moved: &mut Columns) {
         let len = self.grid.agents.len();
+        moved.keep_memory(R::HAS_MEMORY);
         moved.resize(len);
-        let (position, velocity) = (AxesMut::new(&mut moved.position), AxesMut::new(&mut moved.velocity));
-        share(Stretch { first: 0, len, position, velocity }, &|mut stretch| {
+        let [position, velocity, memory] =
+            [&mut moved.position, &mut moved.velocity, &mut moved.memory].map(AxesMut::new);
+        share(Stretch { first: 0, len, position, velocity, memory }, &|mut stretch| {
             SCRATCH.with_borrow_mut(|scratch| {
                 let predators = self.plan.urges.flights.iter().map(|flight| flight.from.len()).sum();
                 for (lists, wanted) in [(&mut scratch.flockmates, self.plan.flockmates.len()), (&mut scratch.predators, predators)] {
@@ -116,7 +133,7 @@ impl Kernel<'_> {
         stretch: &mut Stretch,
         scratch: &mut Scratch,
     ) {
-        let Self { context: Context { stage, grids, .. }, plan, grid } = self;
+        let Self { context: Context { stage, grids, .. }, plan, grid, topology } = self;
         let (zero, has_urges) = (Wide::splat(simd, 0.0), plan.has_urges(stage));
         let mut escapes = [[Vector::<_, D>::zero(zero); BUNCHES]; FLIGHTS];
 
@@ -126,6 +143,16 @@ impl Kernel<'_> {
             for (candidates, &mates) in scratch.flockmates.iter_mut().zip(&plan.flockmates) {
                 let walk = Walk { batch: &batch, grid: &grids[mates], sight: &plan.sight };
                 walk.add_up(simd, candidates, &mut sums, rule);
+            }
+            if rule.nearest() > 0 {
+                let work = ((&batch, &plan.sight, &stage.arena), &mut sums, rule);
+                outlined(
+                    simd,
+                    inlined!(move || {
+                        let (around, sums, rule) = work;
+                        topology.add_up::<S, R, D>(simd, around, sums, rule);
+                    }),
+                );
             }
             if !plan.urges.flights.is_empty() {
                 self.find_escapes(simd, &batch, &mut scratch.predators, &mut escapes);
@@ -145,6 +172,13 @@ impl Kernel<'_> {
                     urgent = self.urgent(simd, (pair, bunches), &escapes, obstacles);
                 }
                 let mut mover = self.mover(simd, bunches);
+                if R::HAS_MEMORY {
+                    mover.memory = load_twin(
+                        simd,
+                        &grid.agents.memory,
+                        [bunches[0].first, bunches[bunches.len() - 1].first],
+                    );
+                }
                 let mut velocity = rule.velocity(&mut mover, R::Sums::beside(these, next), urgent, &mut ());
                 let mut position = rule.destination(&mover, velocity, plan.dt);
                 stage.arena.confine(&mut position, &mut velocity);
@@ -155,6 +189,9 @@ impl Kernel<'_> {
                 for axis in 0..D {
                     store_twin(position[axis], stretch.position.0[axis], bunches, stretch.first);
                     store_twin(velocity[axis], stretch.velocity.0[axis], bunches, stretch.first);
+                    if R::HAS_MEMORY {
+                        store_twin(mover.memory[axis], stretch.memory.0[axis], bunches, stretch.first);
+                    }
                 }
             }
         }
@@ -230,6 +267,7 @@ impl Kernel<'_> {
             velocity: load_twin(simd, &agents.velocity, at),
             heading: load_twin(simd, heading, at),
             dice: Dice::new(self.context.seed, self.context.step, id),
+            memory: Vector::zero(Twin(Wide::splat(simd, 0.0), Wide::splat(simd, 0.0))),
         }
     }
 
