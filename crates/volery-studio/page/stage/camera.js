@@ -180,10 +180,9 @@ export class Camera {
 
     const changed = inspection?.id !== this.#following?.id;
     if (changed) this.#follow(inspection);
-    if (this.view.bounded !== (this.#state.edges !== "open")) this.#spread = 1;
+    if (!this.#state.roams) this.#spread = 1;
     if (inspection) this.#anchor = spatial(inspection.position);
-    else if (this.#state.edges === "open" && !this.#state.floor)
-      this.#roam(frame.bounds, 1 - Math.exp(-steps / ROAMING_LAG));
+    else if (this.#state.roams) this.#roam(frame.bounds, 1 - Math.exp(-steps / ROAMING_LAG));
     else this.#anchor = this.#half;
     if (changed) this.#lag = shortest(subtract(from, add(this.#anchor, this.#offset)), this.view.period);
   }

@@ -2,6 +2,7 @@
 
 import { Renderer } from "./gl/renderer.js";
 
+/** @import { Hello } from "../host/protocol.js" */
 /** @import { Screen } from "./view.js" */
 
 const NO_WEBGL =
@@ -76,11 +77,11 @@ export class Surface {
   /**
    * What draws the world, unless there is no context just now.
    *
-   * @param {number[][]} triangle
+   * @param {Hello} hello
    */
-  renderer(triangle) {
+  renderer(hello) {
     if (!this.#gl || this.#gl.isContextLost() || this.failure) return null;
-    return (this.#renderer ??= new Renderer(this.#gl, triangle));
+    return (this.#renderer ??= new Renderer(this.#gl, hello));
   }
 
   /**

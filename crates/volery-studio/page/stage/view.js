@@ -35,9 +35,9 @@ function axes(yaw, pitch) {
  * The scale and shift that fit a box to the screen as first seen. They stay so while the eye orbits, since a
  * world that swelled and shrank as it turned would be hard to read.
  *
- * @type {(half: Vector, nearness: number, screen: Screen) => { scale: number, shift: number[] }}
+ * @type {(half: Vector, nearness: number, screen: Screen, fill: number) => { scale: number, shift: number[] }}
  */
-function fit(half, nearness, screen) {
+function fit(half, nearness, screen, fill) {
   const [right, up, back] = nearness ? axes(ORBIT.yaw, ORBIT.pitch) : axes(0, 0);
   const corners = Array.from({ length: 8 }, (_, index) => corner(ZERO, half, index));
   const [across, down] = [right, scale(up, -1)].map((axis) => {
@@ -45,7 +45,7 @@ function fit(half, nearness, screen) {
     return { low: Math.min(...seen), high: Math.max(...seen) };
   });
   const full = Math.min(screen.width / (across.high - across.low), screen.height / (down.high - down.low));
-  const fitted = nearness ? FILL * full : full;
+  const fitted = fill * full;
   return { scale: fitted, shift: [across, down].map(({ low, high }) => (-(low + high) / 2) * fitted) };
 }
 
@@ -67,7 +67,7 @@ export class View {
     this.period = state.edges === "wrap" ? size : ZERO;
     /** The box that shows. Where edges wrap it goes along with the camera, and the world rolls through it. */
     this.room = {
-      center: this.bounded && state.edges !== "wrap" ? scale(size, 0.5) : pose.center,
+      center: !state.roams && state.edges !== "wrap" ? scale(size, 0.5) : pose.center,
       half: scale(size, 0.5 * pose.spread),
     };
     const [right, up, back] = this.flat ? axes(0, 0) : axes(pose.yaw, pose.pitch);
@@ -76,7 +76,9 @@ export class View {
     this.back = back;
 
     const nearness = this.flat ? 0 : 1 / (DISTANCE * length(this.room.half));
-    const fitted = fit(this.room.half, nearness, screen);
+    // A swarm's box needs room round it in 2D too.
+    const isFlush = this.flat && (this.bounded || state.roams || state.floor);
+    const fitted = fit(this.room.half, nearness, screen, isFlush ? 1 : FILL);
     /** One over the distance to the eye; 0 in 2D, which is what takes the perspective away. */
     this.nearness = nearness * pose.zoom;
     /** Pixels for each unit of length, at the depth of the centre. */

@@ -8,7 +8,7 @@ import { paintPreview } from "./preview.js";
 
 /** @import { Host } from "../host/protocol.js" */
 
-/** One row has room for the flocks or for the crowds. */
+/** One row has room for one kind of scene. */
 function showShelf() {
   const shelf = document.querySelector("#shelves :checked")?.getAttribute("value");
   for (const card of all("#scenes li")) card.hidden = card.dataset.shelf !== shelf;
@@ -20,7 +20,7 @@ export function setUpGallery(host) {
   const stills = new Map();
 
   host.on("hello", ({ scenes }) => {
-    const cards = scenes.map(({ name, description, dimensions, crowd }) => {
+    const cards = scenes.map(({ name, description, dimensions, shelf }) => {
       const still = html("canvas", { width: 320, height: 180, "aria-hidden": "true" });
       stills.set(name, still);
       const badge = dimensions === 3 ? [html("small", {}, "3D")] : [];
@@ -32,11 +32,7 @@ export function setUpGallery(host) {
       };
       // Seven stills of ladybirds need not each say so.
       const label = html("span", {}, title(name.replace("ladybirds-", "")));
-      return html(
-        "li",
-        { "data-shelf": crowd ? "crowd" : "flock" },
-        html("button", attributes, still, label, ...badge),
-      );
+      return html("li", { "data-shelf": shelf }, html("button", attributes, still, label, ...badge));
     });
     byId("scenes").replaceChildren(...cards);
     showShelf();
@@ -54,7 +50,7 @@ export function setUpGallery(host) {
   let kind = "flock";
   host.on("state", ({ name, scene, floor }) => {
     const before = kind;
-    kind = floor ? "crowd" : "flock";
+    kind = host.hello?.scenes.find((builtin) => builtin.name === name)?.shelf ?? (floor ? "crowd" : "flock");
     if (kind !== before) all(`#shelves [value="${kind}"]`)[0].click();
     const heading = stills.has(name) ? title(name) : name || "Shared run";
     setText(byId("scene-name"), heading);

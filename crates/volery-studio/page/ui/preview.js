@@ -21,7 +21,8 @@ function outline({ center: [x, y] = [0, 0], radius, size, points = [] }) {
  * @param {[number, number][]} triangle
  * @param {Ladybird} ladybird
  */
-export function paintPreview(canvas, { size, window, agents, obstacles, floor, colors }, triangle, ladybird) {
+export function paintPreview(canvas, preview, triangle, ladybird) {
+  const { size, window, agents, obstacles, floor, colors, facets, guides } = preview;
   const pen = canvas.getContext("2d", { willReadFrequently: true });
   if (!pen) return;
   const { width, height } = canvas;
@@ -43,6 +44,25 @@ export function paintPreview(canvas, { size, window, agents, obstacles, floor, c
   pen.setTransform(scale, 0, 0, -scale, left, bottom);
   pen.fillStyle = cssColor(colors.solid);
   for (const obstacle of obstacles) pen.fill(outline(obstacle));
+
+  pen.lineWidth = (facets ? 0.5 : 2) / scale;
+  if (facets) {
+    for (const facet of facets) {
+      pen.beginPath();
+      for (const at of [0, 2, 4]) pen.lineTo(facet[at], facet[at + 1]);
+      pen.fillStyle = pen.strokeStyle = cssColor(facet.slice(6));
+      pen.fill();
+      // It closes the seams between facets.
+      pen.stroke();
+    }
+    return;
+  }
+  for (const { ends, color } of guides) {
+    pen.beginPath();
+    for (const [x, y] of ends) pen.lineTo(x, y);
+    pen.strokeStyle = cssColor(color);
+    pen.stroke();
+  }
 
   // At their true size, agents would vanish from so small a picture.
   const length = (width * Math.min(0.05, 0.5 / Math.sqrt(agents.length))) / scale;

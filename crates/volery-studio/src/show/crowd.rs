@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 use volery::scene::Space;
 use volery::{WalkerInspection, World};
-use volery_render::motion::Turning;
 use volery_render::{Palette, Shading, Theme, floor, instances, ladybird};
 
+use super::bodies::Bodies;
 use crate::geometry::to_page;
 
 /// The parts that a walker is painted from.
@@ -61,7 +61,7 @@ pub fn append(
     world: &World,
     counts: &[usize],
     shadings: &[Shading],
-    turning: &Turning,
+    bodies: &Bodies,
     early: f64,
 ) {
     let (start, scene) = (bytes.len(), world.scene());
@@ -69,7 +69,7 @@ pub fn append(
     bytes.resize(start + instances::WALKER_STRIDE * counts.iter().sum::<usize>(), 0);
     let (places, corner) = (bytes[start..].as_chunks_mut().0, scene.world.corner());
     for mut walker in world.walkers() {
-        walker.heading = turning.heading(walker.id, walker.heading, early);
+        walker.heading = bodies.heading(walker.id, walker.heading, early);
         places[next[walker.group]] =
             instances::walker(&walker, corner, early * scene.dt, shadings[walker.group]);
         next[walker.group] += 1;
@@ -77,9 +77,9 @@ pub fn append(
 }
 
 /// An inspection in the page's coordinates, with its walker where [`append`] puts it.
-pub fn inspection(mut seen: WalkerInspection, world: &World, turning: &Turning, early: f64) -> Value {
+pub fn inspection(mut seen: WalkerInspection, world: &World, bodies: &Bodies, early: f64) -> Value {
     let (scene, walker) = (world.scene(), &mut seen.walker);
-    walker.heading = turning.heading(walker.id, walker.heading, early);
+    walker.heading = bodies.heading(walker.id, walker.heading, early);
     for axis in 0..2 {
         walker.position[axis] -= walker.velocity[axis] * early * scene.dt;
         let places = seen.route.iter_mut().chain(&mut walker.goal).chain([&mut walker.position]);

@@ -1,12 +1,12 @@
-//! A frame for the page: a JSON header, and then the instances.
+//! A frame for the page: a JSON header, and then the instances and the bodies.
 
 use serde_json::{Value, json};
-use volery::scene::{Edges, Edit, Group};
+use volery::scene::{Edit, Group};
 use volery::{Inspection, WalkerInspection, World};
-use volery_render::Shading;
 use volery_render::instances::{self, Placement};
-use volery_render::motion::Turning;
+use volery_render::{Shading, guides};
 
+use super::bodies::Bodies;
 use super::{Coloring, Look, crowd};
 use crate::Limits;
 use crate::geometry::to_page;
@@ -58,6 +58,8 @@ pub struct Header<'a> {
     pub present: Sample,
     pub samples: &'a [Sample],
     pub inspection: Option<Inspected>,
+    /// Where the editor's selection is.
+    pub focus: Option<Value>,
 }
 
 impl Look {
@@ -68,7 +70,6 @@ impl Look {
         if by_flock {
             self.flocks.update(world, header.is_still, limits);
         }
-        self.turning.note(world.steps_taken(), world.walkers().map(|walker| (walker.id, walker.heading)));
         let (counts, stride) = if scene.is_crowd() {
             (crowd::counts(world), instances::WALKER_STRIDE)
         } else {
@@ -76,25 +77,30 @@ impl Look {
         };
         // A step moves agents along their new velocities, so going back along those is exact.
         let share = world.steps_taken() as f64 - header.moment;
-        let mut header = header.into_json(share, &self.turning);
-        (header["counts"], header["stride"]) = (json!(counts), stride.into());
-        let mut text = header.to_string();
-        text.push_str(&"   "[..text.len().wrapping_neg() % 4]);
-
-        let mut bytes = Vec::with_capacity(4 + text.len() + stride * world.len());
-        bytes.extend((text.len() as u32).to_le_bytes());
-        bytes.extend(text.as_bytes());
         // A group of one colour has it all along its ramp.
         let shading = |group| Shading::of(group, self.view().color_by).unwrap_or(Shading::Heading);
         let shadings: Vec<Shading> = scene.groups.values().map(shading).collect();
+        let batches = self.bodies.follow(world, (share, self.theme), |group, id, velocity| {
+            if by_flock { self.flocks.shade(id) } else { shadings[group].of_velocity(velocity) }
+        });
+        let mut header = header.into_json(share, &self.bodies);
+        (header["counts"], header["stride"]) = (json!(counts), stride.into());
+        header["batches"] = batches.header();
+        let mut text = header.to_string();
+        text.push_str(&"   "[..text.len().wrapping_neg() % 4]);
+
+        let bodies: usize = batches.bytes().map(<[u8]>::len).sum();
+        let mut bytes = Vec::with_capacity(4 + text.len() + stride * world.len() + bodies);
+        bytes.extend((text.len() as u32).to_le_bytes());
+        bytes.extend(text.as_bytes());
         if scene.is_crowd() {
-            crowd::append(&mut bytes, world, &counts, &shadings, &self.turning, share);
-            return bytes;
+            crowd::append(&mut bytes, world, &counts, &shadings, &self.bodies, share);
         }
-        for (index, shading) in shadings.into_iter().enumerate() {
+        for (index, shading) in shadings.into_iter().enumerate().filter(|_| !scene.is_crowd()) {
             let (agents, start) = (world.arrays(index), bytes.len());
             let shift = std::array::from_fn(|axis| (agents.anchor[axis] - scene.world.corner()[axis]) as f32);
-            let placement = Placement { shift, early: (share * scene.dt) as f32, shading };
+            let early = (share * scene.dt * scene.pace(&scene.groups[index])) as f32;
+            let placement = Placement { shift, early, shading };
             instances::append(&mut bytes, &agents, scene.dimensions(), placement);
             if by_flock {
                 for (instance, &id) in bytes[start..].chunks_exact_mut(stride).zip(agents.ids) {
@@ -102,20 +108,22 @@ impl Look {
                 }
             }
         }
+        batches.bytes().for_each(|batch| bytes.extend(batch));
         bytes
     }
 }
 
 impl Header<'_> {
     /// `early` is the share of a step by which the drawn moment comes before the world's.
-    fn into_json(self, early: f64, turning: &Turning) -> Value {
+    fn into_json(self, early: f64, bodies: &Bodies) -> Value {
         let (timeline, world) = (self.timeline, self.timeline.world());
         let scene = world.scene();
         let inspection = self.inspection.map(|inspected| match inspected {
-            Inspected::Walker(walker) => crowd::inspection(walker, world, turning, early),
+            Inspected::Walker(walker) => crowd::inspection(walker, world, bodies, early),
             Inspected::Boid(mut agent) => {
+                let time = early * scene.dt * scene.pace(&scene.groups[agent.group]);
                 let position = to_page(&agent.position, &scene.world).into_iter().zip(&agent.velocity);
-                agent.position = position.map(|(x, velocity)| x - velocity * (early * scene.dt)).collect();
+                agent.position = position.map(|(x, velocity)| x - velocity * time).collect();
                 json!(agent)
             }
         });
@@ -136,6 +144,7 @@ impl Header<'_> {
             "samples": self.samples.iter().map(|sample| sample.row()).collect::<Value>(),
             "bounds": bounds(world),
             "inspection": inspection,
+            "focus": self.focus,
         })
     }
 }
@@ -153,7 +162,7 @@ fn marks(mut edits: &[Edit], end: u64) -> Vec<u64> {
 /// The low and the high corner of what there is to see.
 fn bounds(world: &World) -> [Vec<f64>; 2] {
     let (scene, space) = (world.scene(), &world.scene().world);
-    if space.edges != Edges::Open || world.is_empty() || scene.is_crowd() {
+    if world.is_empty() || !guides::roams(scene) {
         return [vec![0.0; scene.dimensions()], space.size.clone()];
     }
     let [mut low, mut high] = [f64::INFINITY, f64::NEG_INFINITY].map(|far| vec![far; scene.dimensions()]);

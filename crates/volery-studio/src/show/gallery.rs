@@ -1,12 +1,12 @@
 //! What the page is told about the built-in scenes.
 
 use serde_json::{Value, json};
-use volery::scene::BUILTINS;
+use volery::scene::{BUILTINS, Group};
 use volery::{Frame, Result, Scene, World};
 use volery_render::{Palette, Theme, shape};
 
 use super::state::{colors, obstacles};
-use super::{SPEEDS, crowd};
+use super::{SPEEDS, crowd, looks, thumbnail};
 use crate::Limits;
 use crate::geometry::{length, to_page};
 
@@ -28,7 +28,7 @@ pub fn hello(limits: &Limits) -> Value {
             "description": scene.description,
             "agents": scene.population(),
             "dimensions": scene.dimensions(),
-            "crowd": scene.is_crowd(),
+            "shelf": shelf(&scene),
         })
     });
     json!({
@@ -42,7 +42,34 @@ pub fn hello(limits: &Limits) -> Value {
             "maxSpeed": SPEEDS[1],
         },
         "triangle": shape::TRIANGLE,
+    "looks": looks::looks(),
     })
+}
+
+/// The row of the gallery that a scene stands in. Swarms and steering are for games.
+fn shelf(scene: &Scene) -> &'static str {
+    let steers = |group: &Group| {
+        let Group { seek, arrive, pursue, path, follow, wander, .. } = group;
+        [
+            seek.is_some(),
+            arrive.is_some(),
+            pursue.is_some(),
+            path.is_some(),
+            follow.is_some(),
+            wander.is_some(),
+        ]
+    };
+    if scene.is_crowd() {
+        "crowd"
+    } else if scene
+        .groups
+        .values()
+        .any(|group| group.model.swarm().is_some() || steers(group).contains(&true))
+    {
+        "game"
+    } else {
+        "flock"
+    }
 }
 
 fn builtins() -> impl Iterator<Item = (&'static str, Scene)> {
@@ -59,7 +86,8 @@ pub fn preview(scene: &Scene, theme: Theme) -> Result<Value> {
     };
     world.advance(steps.min(PREVIEW_STEPS) as u64);
     let frame = world.frame();
-    let window = close_up(&frame);
+    let solid = thumbnail::meshes(&world, &frame, &palette);
+    let window = solid.as_ref().map(|solid| solid.window).or_else(|| close_up(&frame));
     let round = |number: f64| (number * 100.0).round() / 100.0;
     let rows = (0..frame.ids.len()).step_by(if scene.is_crowd() {
         1
@@ -86,6 +114,8 @@ pub fn preview(scene: &Scene, theme: Theme) -> Result<Value> {
         "window": window.map(|(middle, width)| json!({ "middle": to_page(&middle, &scene.world), "width": width })),
         "agents": agents.collect::<Value>(),
         "obstacles": obstacles(&world),
+    "guides": looks::guides(scene, &palette),
+    "facets": solid.map(|solid| solid.facets),
         "floor": scene.is_crowd().then(|| crowd::floor(&world, &palette)),
         "colors": colors(&palette),
     }))

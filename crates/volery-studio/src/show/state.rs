@@ -1,10 +1,11 @@
 //! The part of the page's state that a world and its look decide.
 
 use serde_json::{Map, Value, json};
-use volery::{Scene, World};
-use volery_render::{Palette, Rgb, SHADES, shape};
+use volery::scene::Group;
+use volery::{Scene, Strips, World};
+use volery_render::{Palette, Rgb, SHADES, guides, shape};
 
-use super::{Coloring, Look, crowd};
+use super::{Coloring, Look, crowd, looks};
 use crate::geometry::{to_page, transformed};
 use crate::tools::attraction;
 
@@ -15,14 +16,16 @@ impl Look {
     pub fn state(&self, world: &World) -> Value {
         let (scene, theme) = (&Scene { view: self.view(), ..world.scene().clone() }, self.theme);
         let largest = (0..scene.groups.len()).max_by_key(|&group| scene.groups[group].population());
-        let strips = world.strips(largest.unwrap_or(0));
+        let strips = largest.map_or(Strips { height: scene.world.size[1], offset: 0.0 }, |it| world.strips(it));
         let palette = Palette::new(scene, theme);
         json!({
-            "scene": scene,
+            "scene": Scene { objects: Vec::new(), brakeza3d: None, ..scene.clone() },
             "seed": scene.seed.to_string(),
             "dimensions": scene.dimensions(),
             "size": scene.world.size,
             "edges": scene.world.edges,
+        "roams": guides::roams(scene),
+        "guides": looks::guides(scene, &palette),
             "colorBy": self.coloring,
             "trails": self.trails,
             "strips": { "height": strips.height, "offset": strips.offset - scene.world.corner()[1] },
@@ -48,15 +51,22 @@ impl Look {
                 "name": name,
                 "count": group.population(),
                 "length": shape::length(group, &scene.world),
-                "leastLength": shape::least_pixels(group, agents, VIEW_SIDE * VIEW_SIDE) / VIEW_SIDE,
+                "leastLength": shape::least_pixels(group, &scene.world, agents, VIEW_SIDE * VIEW_SIDE) / VIEW_SIDE,
                 "color": palette.badge(index),
-                "topSpeed": group.model.speeds()[1],
-                "predator": group.chase.is_some(),
+                "topSpeed": top_speed(scene, group),
+                "predator": group.is_predator(),
+"mesh": group.shape() as usize,
                 "ramp": ramp.as_flattened(),
             })
         });
         groups.collect()
     }
+}
+
+/// How far the fastest agent of a group goes in a unit of time. A swarm's predators have half of its speed.
+fn top_speed(scene: &Scene, group: &Group) -> f64 {
+    let hunting = group.model.predator().and(scene.swarm_of(group)).map(|swarm| swarm.max_speed / 2.0);
+    hunting.unwrap_or(group.model.speeds()[1]) * scene.pace(group)
 }
 
 /// The colours of everything but the agents.
@@ -69,6 +79,9 @@ pub fn colors(palette: &Palette) -> Value {
         "solid": scenery.solid,
         "outline": scenery.outline,
         "predator": theme.predator(),
+    "floor": theme.floor(),
+    "shadow": theme.shadow(),
+    "shadowOpacity": theme.shadow_opacity(),
         "forces": forces,
     })
 }

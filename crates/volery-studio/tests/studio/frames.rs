@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use volery::Scene;
 use volery::scene::{BUILTINS, ColorBy};
+use volery::{Scene, World};
 use volery_render::{Palette, Theme};
 use volery_studio::Limits;
 
@@ -94,12 +94,72 @@ fn open_edges_give_the_bounds_of_the_agents() {
 fn every_inspected_force_has_a_colour() {
     let mut page = Page::new("murmurations");
     page.ask(json!({ "type": "predator", "at": [100, 100] }));
-    let world = page.world();
-    let forces = (0..world.len() as u32).flat_map(|id| world.inspect(id).unwrap().forces);
-    let names: BTreeSet<_> =
-        forces.map(|force| force.name).chain(["seen", "felt", "route", "choices"]).collect();
+    let mut names = BTreeSet::from(["seen", "felt", "route", "choices"]);
+    let others = BUILTINS
+        .iter()
+        .map(|builtin| Scene::builtin(builtin.name).unwrap())
+        .filter(|it| it.population() < 1000);
+    for world in others.map(|scene| World::new(&scene).unwrap()).chain([page.world().clone()]) {
+        let inspections = (0..world.len() as u32).filter_map(|id| world.inspect(id));
+        names.extend(inspections.flat_map(|agent| agent.forces).map(|force| force.name));
+    }
     let colors = page.state["colors"]["forces"].as_object().unwrap();
-    assert_eq!(names, colors.keys().map(String::as_str).collect());
+    assert_eq!(names.into_iter().find(|&name| !colors.contains_key(name)), None);
+}
+
+/// The batches of the last frame, each with the position and the radius of its bodies.
+fn bodies(page: &Page) -> Vec<(Value, Vec<[f64; 4]>)> {
+    let (header, bytes) = &page.frame;
+    let mut bodies =
+        bytes[page.world().len() * header["stride"].as_u64().unwrap() as usize..].chunks_exact(32);
+    let numbers = |body: &[u8]| std::array::from_fn(|at| f32::from_le_bytes(body.as_chunks().0[at]).into());
+    let batches = header["batches"].as_array().unwrap().iter().map(|batch| {
+        (
+            batch.clone(),
+            bodies.by_ref().take(batch["count"].as_u64().unwrap() as usize).map(numbers).collect(),
+        )
+    });
+    let batches = batches.collect();
+    assert_eq!(bodies.len(), 0);
+    batches
+}
+
+#[test]
+fn between_steps_a_swarms_objects_lie_between_their_positions() {
+    let mut page = Page::new("swarm");
+    page.ask(json!({ "type": "play" }));
+    page.watch(0.51, 47.0);
+    let step = page.look()["step"].as_u64().unwrap();
+    let early = step as f64 - page.frame.0["moment"].as_f64().unwrap();
+    assert!(early > 0.05, "the frame is all but at a step");
+    let mut world = World::new(&Scene::builtin("swarm").unwrap()).unwrap();
+    world.advance(step - 1);
+    let (before, now, corner) = (world.frame(), page.world().frame(), world.scene().world.corner());
+
+    let [(spheres, boids), (cube, predators)] = &bodies(&page)[..] else { panic!("two batches are due") };
+    assert_eq!([&spheres["mesh"], &cube["mesh"]], [0, 1]);
+    assert_eq!((boids.len(), predators[0][3] as f32), (30, 0.8));
+    for ((id, instance), body) in drawn(&page, 0).into_iter().zip(boids) {
+        for axis in 0..3 {
+            let [from, to] =
+                [&before, &now].map(|frame| frame.agent(id).unwrap().position[axis] - corner[axis]);
+            let expected = to + (from - to) * early;
+            assert!(
+                (body[axis] - expected).abs() < 1e-4 && (instance.position[axis] - expected).abs() < 1e-4
+            );
+        }
+    }
+}
+
+#[test]
+fn a_great_flock_has_no_bodies_but_its_objects_and_the_scenery() {
+    let text = "world.size = [3000, 3000, 3000]\ngroups.birds = { count = 12000, members = ['first'] }\n\
+        objects = [{ name = 'first', position = [1, 2, 3] }, { name = 'rock', position = [4, 5, 6], scale = 7 }]";
+    let mut page = Page::with(&Scene::from_toml(text).unwrap(), Limits::NATIVE);
+    page.look();
+    let shown: Vec<_> =
+        bodies(&page).into_iter().map(|(batch, all)| (batch["group"].as_u64(), all)).collect();
+    assert_eq!(shown, [(None, vec![[4.0, 5.0, 6.0, 7.0]]), (Some(0), vec![[1.0, 2.0, 3.0, 0.5]])]);
 }
 
 #[test]

@@ -1,9 +1,9 @@
-/** The agents: triangles with smooth edges, or dots where a triangle would be too small to show a heading. */
+/** The agents that are not meshes: triangles with smooth edges, or dots where a triangle would be too small to show a heading. */
 
 import { Program } from "./common.js";
 import { AGENT, MOST_LAPPED } from "./history.js";
 
-/** @import { State } from "../../host/protocol.js" */
+/** @import { Looks, State } from "../../host/protocol.js" */
 /** @import { View } from "../view.js" */
 /** @import { History } from "./history.js" */
 
@@ -82,7 +82,9 @@ void main() {
 
 const DOT_VERTEX = /* glsl */ `${AGENT}
 uniform float size;
-flat out vec3 color;
+// The area that a mesh 1 long covers from here. A speck shows nothing else of it.
+uniform float silhouette;
+flat out vec4 color;
 flat out float width;
 flat out vec2 middle;
 
@@ -91,14 +93,18 @@ void main() {
   // However small or far, a dot never fades away altogether.
   width = clamp(0.75 * size / spot.z, 0.9, 4.0 * view.ratio);
   middle = spot.xy;
-  color = mix(view.background, agentColor(), clarity(spot.z));
+  color = vec4(agentColor(), 1.0);
+  if (view.nearness > 0.0) {
+    float area = silhouette * size * size / (spot.z * spot.z);
+    width = clamp(sqrt(area), 1.0, 4.0 * view.ratio);
+    color *= clamp(area, view.faintest, 1.0) * clarity(spot.z);
+  }
   gl_PointSize = max(width, 1.0) + 1.0;
   gl_Position = place(spot.xy, spot.z);
 }`;
 
 const DOT_FRAGMENT = /* glsl */ `
-uniform float least;
-flat in vec3 color;
+flat in vec4 color;
 flat in float width;
 flat in vec2 middle;
 out vec4 pixel;
@@ -106,20 +112,22 @@ out vec4 pixel;
 void main() {
   vec2 away = gl_FragCoord.xy - middle;
   float coverage = lineCoverage(away.x, width) * lineCoverage(away.y, width);
-  if (coverage < least) discard;
-  pixel = vec4(color, 1.0) * coverage;
+  pixel = color * coverage;
 }`;
 
 export class Agents {
   #gl;
   #triangles;
   #dots;
+  #looks;
 
   /**
    * @param {WebGL2RenderingContext} gl
    * @param {number[][]} triangle An agent's corners, counterclockwise from its nose.
+   * @param {Looks} looks
    */
-  constructor(gl, [nose, left, right]) {
+  constructor(gl, [nose, left, right], looks) {
+    this.#looks = looks;
     this.#gl = gl;
     this.#triangles = new Program(gl, TRIANGLE_VERTEX, TRIANGLE_FRAGMENT);
     this.#triangles.use({ nose, left, right });
@@ -130,34 +138,38 @@ export class Agents {
    * @param {History} history
    * @param {State} state
    * @param {View} view
-   */
-  draw(history, state, view) {
+   * @param {boolean[]} meshed The groups to leave out.
+   */ draw(history, state, view, meshed) {
     const gl = this.#gl;
     if (!view.flat) {
       // Agents come unsorted. Their solid middles fix the depths first, and smooth edges then blend over them.
       gl.colorMask(false, false, false, false);
       gl.depthMask(true);
-      this.#pass(history, state, view, 0.9);
+      this.#pass(history, state, view, meshed, 0.9);
       gl.colorMask(true, true, true, true);
       gl.depthMask(false);
     }
-    this.#pass(history, state, view, 0);
+    this.#pass(history, state, view, meshed, 0);
   }
 
   /**
    * @param {History} history
    * @param {State} state
    * @param {View} view
+   * @param {boolean[]} meshed
    * @param {number} least The least share of a pixel that an agent must cover to be drawn there.
    */
-  #pass(history, { groups, edges }, view, least) {
+  #pass(history, { groups, edges }, view, meshed, least) {
     const [present] = history.snapshots;
     // Predators come last, so that nothing hides them in 2D.
     const order = [...groups.keys()].sort((a, b) => Number(groups[a].predator) - Number(groups[b].predator));
-    for (const group of order) {
+    for (const group of order.filter((group) => !meshed[group])) {
       const size = view.agentLength(groups[group]) * view.screen.ratio;
-      if (size < DOT_LENGTH) {
-        this.#dots.use({ group, size, least });
+      if (size < (view.flat ? DOT_LENGTH : this.#looks.speckLength)) {
+        // Specks hide nothing, so they have no part in fixing the depths.
+        if (least > 0) continue;
+        const [edgeOn, faceOn] = this.#looks.meshes[groups[group].mesh].silhouette;
+        this.#dots.use({ group, size, silhouette: edgeOn + (faceOn - edgeOn) * Math.abs(view.back[1]) });
         history.draw(present, group, "points");
         continue;
       }

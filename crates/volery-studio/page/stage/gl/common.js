@@ -1,8 +1,9 @@
 /** What all the shaders share: the view, the theme, and the plumbing to compile and feed them. */
 
+import { add, unit } from "../vector.js";
 import { NEAR } from "../view.js";
 
-/** @import { Colors, Rgb } from "../../host/protocol.js" */
+/** @import { Colors, Looks, Rgb } from "../../host/protocol.js" */
 /** @import { View } from "../view.js" */
 
 /** The source that comes before every shader. Pixels are the device's, from the bottom left corner. */
@@ -16,11 +17,14 @@ layout(std140) uniform View {
   vec3 back;       float ratio;
   vec3 center;     float dark;
   vec3 period;     float bounded;
-  vec3 roomCenter; float haze;
+  vec3 roomCenter; float faintest;
   vec3 roomHalf;
   vec3 background;
   vec3 solid;
   vec3 outline;
+  vec3 light;
+  vec3 surface;
+  vec3 haze;
   vec2 screen;     vec2 middle;
 } view;
 
@@ -49,9 +53,21 @@ vec4 place(vec2 pixel, float depth) {
   return vec4(2.0 * pixel / view.screen - 1.0, 1.0 - 2.0 * NEAR / max(depth, 0.5 * NEAR), 1.0);
 }
 
+// The same for a point in space, so that a surface which passes the eye is cut off properly.
+vec4 clipped(vec3 offset) {
+  float depth = depthOf(offset);
+  vec2 pixel = view.middle * depth + vec2(dot(offset, view.right), dot(offset, view.up)) * view.scale;
+  return vec4(2.0 * pixel / view.screen - depth, depth - 2.0 * NEAR, depth);
+}
+
+// How well a surface is lit.
+float exposure(vec3 normal) {
+  return pow(clamp(0.5 + 0.5 * dot(normal, view.light), 0.0, 1.0), 2.0);
+}
+
 // How much of a colour is left at a depth: far things fade as in haze.
 float clarity(float depth) {
-  return view.nearness == 0.0 ? 1.0 : clamp(0.88 - view.haze * (depth - 1.0), 0.3, 1.0);
+  return view.nearness == 0.0 ? 1.0 : clamp(view.haze.x - view.haze.y * (depth - 1.0), view.haze.z, 1.0);
 }
 
 // The corner of a square, from -1 to 1, for each vertex of a strip of four.
@@ -78,9 +94,9 @@ export const isDark = ({ background: [red, green, blue] }) => red + green + blue
 /**
  * The contents of the shaders' `View` block.
  *
- * @type {(view: View, colors: Colors) => Float32Array}
+ * @type {(view: View, colors: Colors, looks: Looks) => Float32Array}
  */
-export function viewBlock(view, colors) {
+export function viewBlock(view, colors, { light, surface, haze, faintest }) {
   const { width, height, ratio } = view.screen;
   const rows = [
     [...view.right, view.scale * ratio],
@@ -88,9 +104,12 @@ export function viewBlock(view, colors) {
     [...view.back, ratio],
     [...view.center, Number(isDark(colors))],
     [...view.period, Number(view.bounded)],
-    [...view.room.center.map((part, axis) => part - view.center[axis]), 1.5 / Math.sqrt(view.zoom)],
+    [...view.room.center.map((part, axis) => part - view.center[axis]), faintest],
     [...view.room.half, 0],
     ...[colors.background, colors.solid, colors.outline].map((color) => [...shares(color), 0]),
+    [...unit(add(add([0, light[1], 0], view.right, light[0]), view.back, light[2])), 0],
+    [...surface, 0],
+    [haze[0], haze[1] / Math.sqrt(view.zoom), haze[2], 0],
     [width, height, view.middle[0], height - view.middle[1]].map((pixels) => pixels * ratio),
   ];
   return new Float32Array(rows.flat());

@@ -1,12 +1,13 @@
 /** A 3D world's floor, and the shadows on it, which tell how high and how far away things are. */
 
-import { subtract } from "../vector.js";
+import { clamp, subtract } from "../vector.js";
 import { Program, Quads, isDark, shares } from "./common.js";
 import { AGENT } from "./history.js";
 
 /** @import { State } from "../../host/protocol.js" */
 /** @import { Copy } from "../obstacles.js" */
 /** @import { View } from "../view.js" */
+/** @import { Bodies } from "./bodies.js" */
 /** @import { History } from "./history.js" */
 
 const PATCH_VERTEX = /* glsl */ `
@@ -23,12 +24,7 @@ void main() {
   local = ground - area.xy;
   reach = area.zw;
   style = look.xyz;
-
-  // In clip space, so that a floor which passes under the eye is cut off properly.
-  vec3 offset = vec3(ground.x, view.roomCenter.y - view.roomHalf.y, ground.y);
-  float depth = depthOf(offset);
-  vec2 pixel = view.middle * depth + vec2(dot(offset, view.right), dot(offset, view.up)) * view.scale;
-  gl_Position = vec4(2.0 * pixel / view.screen - depth, depth - 2.0 * NEAR, depth);
+  gl_Position = clipped(vec3(ground.x, view.roomCenter.y - view.roomHalf.y, ground.y));
 }`;
 
 const PATCH_FRAGMENT = /* glsl */ `
@@ -84,19 +80,20 @@ export class Floor {
   }
 
   /**
-   * @param {History} history
+   * @param {{ history: History, bodies: Bodies | undefined, meshed: boolean[] }} agents
    * @param {Copy[]} solids
    * @param {State} state
    * @param {View} view
    */
-  draw(history, solids, { colors, groups }, view) {
+  draw({ history, bodies, meshed }, solids, state, view) {
+    const { colors, groups } = state;
     const { center, half } = view.room;
     const [x, , z] = subtract(center, view.center);
     const dark = isDark(colors);
-    const floor = [x, z, half[0], half[2], 0, view.bounded ? 0 : half[0] / 100, dark ? 0.5 : 0.3, 0];
-    this.#patches.draw([floor], { color: shares(colors.solid) });
+    const floor = [x, z, half[0], half[2], 0, state.roams ? half[0] / 100 : 0, 1, 0];
+    this.#patches.draw([floor], { color: shares(colors.floor) });
 
-    const color = shares(dark ? colors.surround : colors.outline);
+    const color = shares(colors.shadow);
     const patches = solids.map((solid) => {
       const [x, , z] = subtract(solid.center, view.center);
       const height = Math.max(solid.center[1] - solid.half[1] - center[1] + half[1], 0);
@@ -115,10 +112,13 @@ export class Floor {
     });
     this.#patches.draw(patches, { color });
 
+    /** @type {(count: number) => number} */
+    const opacity = (count) => colors.shadowOpacity * clamp((200 / count) ** 0.3, 0.08, 1);
+    bodies?.drawShadows(state, opacity);
     groups.forEach((kind, group) => {
+      if (meshed[group]) return;
       const size = view.agentLength(kind) * view.screen.ratio;
-      const opacity = (dark ? 0.5 : 0.3) * Math.min(Math.max((1000 / kind.count) ** 0.4, 0.15), 1);
-      this.#shadows.use({ group, size, color, opacity });
+      this.#shadows.use({ group, size, color, opacity: opacity(kind.count) });
       history.draw(history.snapshots[0], group, "points");
     });
   }

@@ -1,6 +1,6 @@
-/** The lines that show where things are: a 3D world's box and floor, seams, and the index's strips. */
+/** The lines that show where things are: a 3D world's box and floor, seams, the scene's guides and the index's strips. */
 
-import { ZERO, corner, subtract } from "../vector.js";
+import { ZERO, add, corner, subtract } from "../vector.js";
 import { line } from "./lines.js";
 
 /** @import { State } from "../../host/protocol.js" */
@@ -84,6 +84,13 @@ export function boxLines(view) {
     }),
   );
 }
+
+/** @type {(view: View, state: State) => number[][]} The swarms' boxes, the paths and the targets. */
+export const guideLines = (view, { guides }) =>
+  guides.map(({ ends: [from, to], color, opacity }) => {
+    const start = subtract(view.shown(from), view.center);
+    return line(start, add(start, subtract(to, from)), opacity, color);
+  });
 
 /** @type {(view: View, strips: State["strips"]) => number[][]} In 3D they are drawn on the two far walls. */
 export function stripLines(view, { height, offset }) {

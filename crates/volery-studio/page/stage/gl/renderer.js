@@ -2,16 +2,18 @@
 
 import { copies } from "../obstacles.js";
 import { Agents } from "./agents.js";
+import { Bodies } from "./bodies.js";
 import { shares, viewBlock } from "./common.js";
 import { Floor } from "./floor.js";
-import { boxLines, groundLines, stripLines } from "./guides.js";
+import { boxLines, groundLines, guideLines, stripLines } from "./guides.js";
 import { History } from "./history.js";
 import { Ladybirds } from "./ladybirds.js";
 import { createLines } from "./lines.js";
+import { Smoother } from "./smoother.js";
 import { Solids } from "./solids.js";
 import { Trails } from "./trails.js";
 
-/** @import { Frame, Rgb, State } from "../../host/protocol.js" */
+/** @import { Frame, Hello, Rgb, State } from "../../host/protocol.js" */
 /** @import { View } from "../view.js" */
 
 /** @type {(state: State) => string} Earlier frames make sense for as long as this stays the same. */
@@ -25,6 +27,9 @@ export class Renderer {
   #ladybirds;
   #trails;
   #lines;
+  #looks;
+  /** @type {{ bodies: Bodies, smoother: Smoother } | undefined} Compiled for the first mesh. */
+  #solid;
   /** @type {{ floor: Floor, solids: Solids } | undefined} Compiled for the first 3D scene. */
   #spatial;
   /** @type {State | undefined} */
@@ -34,17 +39,18 @@ export class Renderer {
 
   /**
    * @param {WebGL2RenderingContext} gl
-   * @param {number[][]} triangle
+   * @param {Hello} hello
    */
-  constructor(gl, triangle) {
+  constructor(gl, { triangle, looks }) {
+    this.#looks = looks;
     this.#gl = gl;
     this.#history = new History(gl);
-    this.#agents = new Agents(gl, triangle);
+    this.#agents = new Agents(gl, triangle, looks);
     this.#ladybirds = new Ladybirds(gl);
     this.#trails = new Trails(gl);
     this.#lines = createLines(gl);
 
-    // Every program reads two attributes, one uniform block and at most one texture, so these stay bound.
+    // All but the meshes read two attributes, one uniform block and at most one texture, so these stay bound.
     gl.enableVertexAttribArray(0);
     gl.enableVertexAttribArray(1);
     gl.bindBufferBase(gl.UNIFORM_BUFFER, 0, gl.createBuffer());
@@ -60,28 +66,53 @@ export class Renderer {
    * @param {View} view
    * @param {{ grid: boolean, marked: number | null }} extras
    */
-  draw(present, view, { grid, marked }) {
+  draw(present, view, extras) {
+    const gl = this.#gl;
+    this.#adopt(present);
+    gl.bufferData(gl.UNIFORM_BUFFER, viewBlock(view, present.state.colors, this.#looks), gl.DYNAMIC_DRAW);
+    if (present.frame.batches.length > 0) {
+      this.#solid ??= { bodies: new Bodies(gl, this.#looks), smoother: new Smoother(gl) };
+    }
+    const meshed = this.#solid?.bodies.adopt(present, view) ?? [];
+    const paint = () => this.#paint(present, view, { ...extras, meshed });
+    if (this.#solid?.bodies.showing) this.#solid.smoother.around(paint);
+    else paint();
+  }
+
+  /**
+   * @param {{ state: State, frame: Frame }} present
+   * @param {View} view
+   * @param {{ grid: boolean, marked: number | null, meshed: boolean[] }} extras `meshed` tells the groups that
+   *   are all bodies.
+   */
+  #paint(present, view, { grid, marked, meshed }) {
     const gl = this.#gl;
     const { state } = present;
-    this.#adopt(present);
-    gl.bufferData(gl.UNIFORM_BUFFER, viewBlock(view, state.colors), gl.DYNAMIC_DRAW);
+    const bodies = this.#solid?.bodies;
     this.#clear(state, view);
 
     const strips = grid ? stripLines(view, state.strips) : [];
     if (view.flat) {
       // An open world's ruling would be mistaken for strips.
       this.#lines.draw(grid && !view.bounded ? strips : [...groundLines(view), ...strips]);
+      this.#lines.draw(guideLines(view, state));
     } else {
       this.#spatial ??= { floor: new Floor(gl), solids: new Solids(gl) };
       const solids = copies(state.obstacles, view);
-      this.#spatial.floor.draw(this.#history, solids, state, view);
+      this.#spatial.floor.draw({ history: this.#history, bodies, meshed }, solids, state, view);
       this.#lines.draw([...groundLines(view), ...strips]);
       gl.enable(gl.DEPTH_TEST);
+      bodies?.draw();
       this.#spatial.solids.draw(solids, marked, view);
-      this.#lines.draw(boxLines(view));
+      this.#lines.draw([...boxLines(view), ...guideLines(view, state)]);
     }
     this.#trails.draw(this.#history, present, view);
-    (state.floor ? this.#ladybirds : this.#agents).draw(this.#history, state, view);
+    if (state.floor) this.#ladybirds.draw(this.#history, state, view);
+    else this.#agents.draw(this.#history, state, view, meshed);
+    if (view.flat && bodies?.showing) {
+      gl.enable(gl.DEPTH_TEST);
+      bodies.draw();
+    }
   }
 
   /** @param {{ state: State, frame: Frame }} present */
@@ -92,9 +123,10 @@ export class Renderer {
         this.#history.keep(0);
         this.#frame = undefined;
       }
-      const ramps = new Uint8Array(768 * state.groups.length);
+      // A scene may have scenery alone, and a texture must have a row.
+      const ramps = new Uint8Array(768 * Math.max(state.groups.length, 1));
       state.groups.forEach((group, index) => ramps.set(group.ramp, 768 * index));
-      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGB8, 256, state.groups.length, 0, gl.RGB, gl.UNSIGNED_BYTE, ramps);
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGB8, 256, ramps.length / 768, 0, gl.RGB, gl.UNSIGNED_BYTE, ramps);
     }
     if (frame !== this.#frame) this.#history.add(frame, state);
     this.#state = state;
@@ -126,7 +158,7 @@ export class Renderer {
       gl.scissor(x, y, width, height);
     }
     gl.depthMask(true);
-    fill(colors.background, flat ? 0 : gl.DEPTH_BUFFER_BIT);
+    fill(colors.background, flat && !this.#solid?.bodies.showing ? 0 : gl.DEPTH_BUFFER_BIT);
     gl.depthMask(false);
   }
 }

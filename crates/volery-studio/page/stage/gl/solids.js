@@ -49,9 +49,7 @@ Passage throughSphere(vec3 from, vec3 way, float radius) {
 }
 
 vec3 shade(vec3 normal) {
-  // The light is above the viewer's left shoulder, wherever the viewer goes.
-  vec3 toLight = normalize(0.8 * vec3(0.0, 1.0, 0.0) - 0.45 * view.right + 0.45 * view.back);
-  float lit = pow(clamp(0.5 + 0.5 * dot(normal, toLight), 0.0, 1.0), 2.0);
+  float lit = exposure(normal);
   float rim = middle.w * pow(clamp(1.0 - dot(normal, view.back), 0.0, 1.0), 3.0);
   vec3 night = mix(0.8 * view.solid, view.outline, 0.95 * lit + 0.25 * rim);
   vec3 day = mix(mix(view.outline, view.solid, 0.25 + 0.2 * rim), mix(view.solid, view.background, 0.45), lit);

@@ -36,7 +36,7 @@ void main() {
   vec3 end = corner.x < 0.0 ? older : newer;
   float depth = max(depthOf(offset), NEAR);
 
-  width = min(0.19 * size / depth, 4.0 * view.ratio);
+  width = min((view.nearness == 0.0 ? 0.19 : 0.12) * size / depth, 4.0 * view.ratio);
   across = corner.y * (0.5 * max(width, 1.0) + 0.5);
   remaining = corner.x < 0.0 ? life.x : life.y;
   tip = corner.x;
