@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use volery::{Error, Result};
 
+use crate::editor::{Action, Item};
 use crate::refusal;
 use crate::show::Coloring;
 
@@ -23,12 +24,18 @@ impl Request {
         let fields: Value = serde_json::from_str(text).map_err(|error| (None, fault(error)))?;
         let (ticket, name) =
             (fields["ticket"].as_u64(), fields["type"].as_str().unwrap_or_default().to_owned());
-        let is_tool = Tool::NAMES.contains(&name.as_str());
+        let (is_tool, is_action) =
+            (Tool::NAMES.contains(&name.as_str()), Action::NAMES.contains(&name.as_str()));
         // As `{ name: fields }` an enum is read by a fraction of the code that a tag among its fields takes.
         let fields = if Self::BARE.contains(&name.as_str()) { Value::Null } else { fields };
         let tree = Value::Object(Map::from_iter([(name, fields)]));
-        let command =
-            if is_tool { Tool::deserialize(&tree).map(Command::Tool) } else { Command::deserialize(&tree) };
+        let command = if is_action {
+            Action::deserialize(&tree).map(|action| Command::Tool(Tool::Editor(action)))
+        } else if is_tool {
+            Tool::deserialize(&tree).map(Command::Tool)
+        } else {
+            Command::deserialize(&tree)
+        };
         command.map(|command| Self { ticket, command }).map_err(|error| (ticket, fault(error)))
     }
 }
@@ -61,6 +68,16 @@ pub enum Command {
         text: Option<String>,
         name: Option<String>,
         link: Option<String>,
+        empty: Option<bool>,
+    },
+    /// Selects an item of the editor, by itself or by a ray's start and direction.
+    Choose {
+        item: Option<Item>,
+        ray: Option<[Vec<f64>; 2]>,
+        within: Option<f64>,
+    },
+    Export {
+        format: Format,
     },
     Select {
         id: Option<u32>,
@@ -92,17 +109,56 @@ pub enum Command {
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Tool {
-    Set { path: String, value: Option<Value> },
-    Predator { at: Vec<f64> },
-    Startle { at: Vec<f64>, radius: Option<f64> },
-    Attract { at: Option<Vec<f64>> },
-    Obstacle { shape: Shape, at: Vec<f64>, radius: Option<f64> },
-    Wall { from: Vec<f64>, to: Vec<f64> },
-    Walker { group: String, at: Vec<f64>, goal: Option<Vec<f64>> },
-    Goal { at: Vec<f64>, id: Option<u32>, group: Option<String> },
-    Move { id: u64, by: Vec<f64> },
-    Remove { id: u64 },
+    Set {
+        path: String,
+        value: Option<Value>,
+    },
+    Predator {
+        at: Vec<f64>,
+    },
+    Startle {
+        at: Vec<f64>,
+        radius: Option<f64>,
+    },
+    Attract {
+        at: Option<Vec<f64>>,
+    },
+    Obstacle {
+        shape: Shape,
+        at: Vec<f64>,
+        radius: Option<f64>,
+    },
+    Wall {
+        from: Vec<f64>,
+        to: Vec<f64>,
+    },
+    Walker {
+        group: String,
+        at: Vec<f64>,
+        goal: Option<Vec<f64>>,
+    },
+    Goal {
+        at: Vec<f64>,
+        id: Option<u32>,
+        group: Option<String>,
+    },
+    Move {
+        id: u64,
+        by: Vec<f64>,
+    },
+    Remove {
+        id: u64,
+    },
     Clear,
+    #[serde(skip)]
+    Editor(Action),
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Format {
+    Toml,
+    Json,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -130,6 +186,9 @@ impl Tool {
         match self {
             // Setting an item of a list may add or remove one, which a second time does not undo.
             Self::Set { path, value: Some(value) } if !value.is_object() => Some(Handle::Key(path.clone())),
+            Self::Editor(Action::Property { item, key, .. }) => {
+                Some(Handle::Key(format!("{} {key}", item.id())))
+            }
             Self::Attract { .. } => Some(Handle::Attraction),
             Self::Move { id, .. } => Some(Handle::Obstacle(*id)),
             _ => None,

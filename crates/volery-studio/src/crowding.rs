@@ -3,6 +3,8 @@
 use volery::scene::{Agents, Boids, Group, Rows};
 use volery::{Scene, World};
 
+use crate::geometry::even_spot;
+
 /// Groups that make fewer pairs than this are not worth a closer look.
 const FEW_PAIRS: f64 = 1e7;
 /// How many agents of a group stand for all. They make a million pairs.
@@ -19,14 +21,12 @@ pub const LEAST_FREE_SHARE: f64 = 1e-5;
 
 /// The share of the world that no obstacle covers.
 pub fn free_share(scene: &Scene) -> f64 {
-    /// Multiples of these fill a cube evenly.
-    const STRIDES: [f64; 3] = [0.819_172_513, 0.671_043_607, 0.549_700_478];
     if scene.obstacles.is_empty() {
         return 1.0;
     }
     // The engine moves an agent that is given inside an obstacle, so those that stay are in the open.
     let (dimensions, corner, size) = (scene.dimensions(), scene.world.corner(), scene.world.extent());
-    let spot = |id: u64, axis: usize| corner[axis] + size[axis] * (0.5 + id as f64 * STRIDES[axis]).fract();
+    let spot = |id: u64, axis: usize| corner[axis] + size[axis] * even_spot(id, axis);
     let row = |id| (0..2 * dimensions).map(move |axis| if axis < dimensions { spot(id, axis) } else { 0.0 });
     let probes = Rows::new(2 * dimensions, (0..SAMPLE).flat_map(row).collect()).and_then(|rows| {
         let groups = [("probes".into(), Group::placed(Boids::default(), rows))].into();
@@ -108,6 +108,10 @@ fn watched<'a>(scene: &'a Scene, own: usize, group: &'a Group) -> impl Iterator<
     let reach = group.model.reach();
     let mates = group.flock_with.iter().map(move |name| (name, reach));
     let others = mates.chain(group.flee.iter().map(|flee| (&flee.from, flee.radius)));
+    let others = others.chain(group.evade.iter().map(|evade| (&evade.from, evade.radius)));
+    let threshold = group.model.swarm().map_or(0.0, |swarm| swarm.predator_threshold);
+    let hunters = scene.predators_of(scene.groups.get_index(own).map_or("", |(name, _)| name));
+    let others = others.chain(hunters.map(move |(name, _)| (name, threshold)));
     let others = others.filter_map(|(name, reach)| Some((scene.groups.get_index_of(name)?, reach)));
     others.filter(move |&(other, _)| other != own).chain([(own, reach)])
 }

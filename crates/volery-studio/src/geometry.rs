@@ -29,6 +29,12 @@ pub fn tidy(length: f64, space: &Space) -> f64 {
     (length * scale).round() / scale
 }
 
+/// One coordinate of the `nth` of a row of points that fill the unit cube evenly, however many are taken.
+pub fn even_spot(nth: u64, axis: usize) -> f64 {
+    const STRIDES: [f64; 3] = [0.819_172_513, 0.671_043_607, 0.549_700_478];
+    (0.5 + nth as f64 * STRIDES[axis]).fract()
+}
+
 pub fn shortest_side(space: &Space) -> f64 {
     space.size.iter().copied().fold(f64::INFINITY, f64::min)
 }

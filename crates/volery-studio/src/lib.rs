@@ -17,6 +17,7 @@
 
 mod command;
 mod crowding;
+mod editor;
 mod geometry;
 mod limits;
 pub mod link;

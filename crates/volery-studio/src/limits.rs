@@ -41,6 +41,9 @@ impl Limits {
     /// The largest scene file, also when it comes out of a link.
     pub const FILE_BYTES: usize = 8_000_000;
 
+    /// The most objects, and the most members.
+    pub const OBJECTS: usize = 10_000;
+
     /// Reads a scene file's text, and [admits](Self::admit) it.
     pub(crate) fn read(&self, text: &str) -> Result<Scene> {
         if text.len() > Self::FILE_BYTES {
@@ -48,6 +51,10 @@ impl Limits {
             return Err(refusal(format!("the scene is too large: the studio opens at most {megabytes} MB")));
         }
         let text = text.trim_start_matches('\u{feff}');
+        if Scene::is_json(text) {
+            let scene = Scene::from_brakeza(text).map_err(|error| refusal(error.to_string()))?;
+            return self.admit(&scene).map(|()| scene);
+        }
         Scene::from_toml_if(text, &|scene| self.admit(scene)).map_err(|error| refusal(error.to_string()))
     }
 
@@ -114,6 +121,9 @@ impl Limits {
             ("agents", agents, self.agents),
             ("groups", scene.groups.len(), MAX_GROUPS),
             ("obstacles and corners", corners, MAX_CORNERS),
+            ("objects", scene.objects.len(), Self::OBJECTS),
+            ("members", members(scene), Self::OBJECTS),
+            ("points of paths", path_points(scene), MAX_CORNERS),
         ];
         if let Some((things, count, limit)) = sizes.into_iter().find(|(_, count, limit)| count > limit) {
             let message = format!("{count} {things} are too many: the studio takes at most {limit} here");
@@ -121,6 +131,9 @@ impl Limits {
         }
         if agents as f64 * corners as f64 * CORNER_PAIRS > self.pairs {
             return Err(refusal("there are too many obstacles for so many agents").with_help(ADVICE));
+        }
+        if agents as f64 * path_points(scene) as f64 * CORNER_PAIRS > self.pairs {
+            return Err(refusal("the paths have too many points for so many agents").with_help(ADVICE));
         }
         if !scene.is_crowd() {
             return self.check_pairs(crowding::when_even(scene), scene);
@@ -181,10 +194,21 @@ fn corners(scene: &Scene) -> usize {
     areas.into_iter().flat_map(Area::rings).fold(count, |count, ring| count + ring.len())
 }
 
+fn members(scene: &Scene) -> usize {
+    scene.groups.values().filter_map(|group| group.members.as_ref()).map(Vec::len).sum()
+}
+
+fn path_points(scene: &Scene) -> usize {
+    scene.groups.values().filter_map(|group| group.path.as_ref()).map(|path| path.points.len()).sum()
+}
+
 /// About how many values a scene has, without its rows.
 pub fn bulk(scene: &Scene) -> usize {
     let groups: usize = scene.groups.values().map(|group| 40 + group.flock_with.len()).sum();
-    groups + 6 * corners(scene) + scene.description.len() / 64
+    let texts = scene.objects.iter().map(|it| it.name.len() + it.brakeza3d.as_ref().map_or(0, String::len));
+    let text =
+        texts.sum::<usize>() + scene.description.len() + scene.brakeza3d.as_ref().map_or(0, String::len);
+    groups + 6 * (corners(scene) + scene.objects.len()) + 4 * path_points(scene) + members(scene) + text / 64
 }
 
 fn values(tree: &Value) -> usize {

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 
 use serde_json::json;
 use volery::Scene;
-use volery::scene::{Edit, Setting};
+use volery::scene::{Edit, Group, Setting};
 
 use crate::Limits;
 use crate::geometry::{tidy, transformed};
@@ -20,7 +20,8 @@ const STAGES: f64 = 4.0;
 pub fn edits(scene: &Scene, name: &str, count: u32, original: &Scene, limits: &Limits) -> Vec<Edit> {
     let set_count = |count: u32| Setting::new(format!("groups.{name}.count"), count);
     let mut resized = scene.clone();
-    let Some(before) = resized.groups.get_mut(name).map(|group| group.count.replace(count)) else {
+    let before = resized.groups.get_mut(name).map(|group| group.count.replace(count));
+    let Some(before) = before.filter(|_| !is_laid_out(scene)) else {
         return vec![setting(vec![set_count(count)])];
     };
     let least = original.world.size[0] / scene.world.size[0];
@@ -34,6 +35,14 @@ pub fn edits(scene: &Scene, name: &str, count: u32, original: &Scene, limits: &L
     } else {
         vec![setting(vec![set_count(count)])]
     }
+}
+
+/// Whether it has boxes, objects or goals at places of its author's choosing, which a new size would upset.
+fn is_laid_out(scene: &Scene) -> bool {
+    let has_place = |it: &Group| {
+        it.model.swarm().is_some() || it.seek.is_some() || it.arrive.is_some() || it.path.is_some()
+    };
+    !scene.objects.is_empty() || scene.groups.values().any(has_place)
 }
 
 /// By how much the world's sides could be scaled, for the scene to be just easy to step.

@@ -202,6 +202,8 @@ impl Timeline {
     /// A scene that starts as this one did, but has the present parameters.
     pub fn restarted(&self) -> Scene {
         let mut scene = self.world().scene().clone();
+        let has_same_places =
+            scene.objects.iter().map(|it| &it.position).eq(self.start.objects.iter().map(|it| &it.position));
         for (name, group) in &mut scene.groups {
             let Some(first) = self.start.groups.get(name) else { continue };
             if group.model.walker().is_some() {
@@ -212,7 +214,10 @@ impl Timeline {
                 let count = set.and_then(|setting| setting.value.as_ref()?.as_f64());
                 group.count = Some(count.map_or(first.population() as u32, |count| count as u32));
             }
-            if let Some(rows) = first.agents.clone().filter(|_| first.population() == group.population()) {
+            // Rows would overrule the places that members have been given since.
+            let is_same = first.population() == group.population()
+                && (group.members.is_none() || (group.members == first.members && has_same_places));
+            if let Some(rows) = first.agents.clone().filter(|_| is_same) {
                 (group.count, group.agents) = (None, Some(rows));
             }
         }

@@ -3,7 +3,9 @@
 /** @import { Command, Frame, State } from "./protocol.js" */
 
 /** These leave the scene and its edits as they were. */
-const HARMLESS = new Set("play pause step speed seek theme view select save share preview".split(" "));
+const HARMLESS = new Set(
+  "play pause step speed seek theme view select choose save export share preview".split(" "),
+);
 /** The least rest between two backups, in milliseconds. */
 const LEAST_REST = 200;
 /** The rest after a backup, as a multiple of the time that it took, so that backups never slow a run. */

@@ -21,9 +21,36 @@
  * @typedef {object} Hello
  * @property {string} version
  * @property {Record<string, any>} schema The JSON Schema of a scene.
- * @property {{ name: string, description: string, agents: number, dimensions: number, crowd: boolean }[]} scenes
+ * @property {{ name: string, description: string, agents: number, dimensions: number, shelf: string }[]} scenes
  * @property {{ agents: number, fileBytes: number, minSpeed: number, maxSpeed: number }} limits
  * @property {[number, number][]} triangle An agent's corners, for a length of 1 and a heading along x.
+ * @property {Looks} looks
+ */
+
+/**
+ * What all 3D views share.
+ *
+ * @typedef {object} Looks
+ * @property {{ vertices: number[], silhouette: number[] }[]} meshes Each of radius 1, with its front along z. A
+ *   vertex is a corner, a normal and a share of the colour. A silhouette is the area for a length of 1, from
+ *   the side and from above.
+ * @property {number[]} light The way to it, as shares of the viewer's right, the world's up and the viewer's back.
+ * @property {number[]} surface The brightness in shade, what full light adds, and the white of a highlight.
+ * @property {number[]} haze What is left of a colour at a depth of 1, what a unit of depth takes, and the least.
+ * @property {number} speckLength A mesh that is shorter than this many pixels is a speck.
+ * @property {number} faintest The least opacity of a speck.
+ */
+
+/** @typedef {{ ends: [Point, Point], color: Rgb, opacity: number }} Guide A line, with three coordinates. */
+
+/**
+ * Bodies in a row that are drawn alike.
+ *
+ * @typedef {object} Batch
+ * @property {number | null} group Null for scenery.
+ * @property {number} mesh An index into the meshes.
+ * @property {boolean} objects Whether they have their own radius, and not their group's length.
+ * @property {number} count
  */
 
 /**
@@ -35,6 +62,7 @@
  * @property {number} length How long an agent is drawn, in the world's units.
  * @property {number} leastLength The least drawn length, as a share of the root of the view's area.
  * @property {boolean} predator
+ * @property {number} mesh An index into the meshes.
  * @property {number[]} ramp 256 colours, as 768 bytes.
  */
 
@@ -45,6 +73,9 @@
  * @property {Rgb} solid
  * @property {Rgb} outline
  * @property {Rgb} predator
+ * @property {Rgb} floor Of a 3D world.
+ * @property {Rgb} shadow
+ * @property {number} shadowOpacity That of a lone shadow.
  * @property {Record<string, Rgb>} forces By the names of an inspection's forces and ranges.
  */
 
@@ -110,16 +141,64 @@
 /** @typedef {NumberControl | ChoiceControl} Control */
 
 /**
+ * An entry in the editor's list. Commands name it by `item`. Its role and swarm are empty if it has none.
+ *
+ * @typedef {[item: string, name: string, kind: string, role: string, swarm: string]} Item
+ */
+/** @typedef {[name: string, role: string, pending: boolean]} Member */
+
+/**
+ * A number has a slider's range too, and a choice its `choices`.
+ *
+ * @typedef {object} Property
+ * @property {string} key
+ * @property {"number" | "vector" | "switch" | "choice" | "color"} kind
+ * @property {string} label
+ * @property {string} meaning
+ * @property {unknown} value In the scene's own coordinates.
+ */
+
+/**
+ * @typedef {object} Chosen
+ * @property {string} item
+ * @property {string} name
+ * @property {{ title: string, properties: Property[] }[]} sections
+ * @property {Member[] | null} members Only a swarm has them.
+ */
+
+/**
+ * @typedef {object} EditorState
+ * @property {Item[]} items
+ * @property {Point[]} centers The middles of the swarms.
+ * @property {Chosen | null} chosen
+ * @property {boolean} undo Whether there is something to undo.
+ * @property {boolean} redo
+ */
+
+/**
+ * Where the editor's selection is in a frame.
+ *
+ * @typedef {object} Focus
+ * @property {string} item
+ * @property {Point} at
+ * @property {Point} position The same point in the scene's own coordinates.
+ * @property {Point} half Half of its extent.
+ * @property {boolean} hollow Whether it is a swarm's box.
+ */
+
+/**
  * All that changes now and then. It comes before the first frame that it describes.
  *
  * @typedef {object} State
  * @property {number} run Changes with each load and restart; the view and the plots then start afresh.
  * @property {string} name A built-in scene's name, a file's name, or empty.
- * @property {Record<string, any>} scene The present parameters, without rows or edits.
+ * @property {Record<string, any>} scene The present parameters, without rows, edits or objects.
  * @property {string} seed The seed in decimal, since a number cannot hold every one.
  * @property {number} dimensions
  * @property {Point} size
  * @property {Edges} edges
+ * @property {boolean} roams Whether the view follows the agents.
+ * @property {Guide[]} guides The swarms' boxes, the paths and the targets.
  * @property {boolean} playing
  * @property {number} speed 1 is 60 steps a second for flocks, and real time for walkers.
  * @property {ColorBy} colorBy
@@ -133,6 +212,8 @@
  * @property {Obstacle[]} obstacles
  * @property {Point | null} home Where the attract tool pulls.
  * @property {Control[]} controls
+ * @property {EditorState | null} editor Null for a scene that the editor does not suit.
+ * @property {string[]} notes What to tell the user about pending members, and swarms that have none.
  */
 
 /**
@@ -195,16 +276,21 @@
  * @property {number} meanSpeed
  * @property {Sample[]} samples Those new since the last frame. One at or before a step already seen replaces
  *   all from there on.
- * @property {[Point, Point]} bounds The box round a flock if the edges are open, and else the world's.
+ * @property {[Point, Point]} bounds The box round a flock that roams, and else the world's.
  * @property {number[]} counts How many instances each group has. The groups follow each other.
  * @property {Inspection | WalkerInspection | null} inspection
+ * @property {Focus | null} focus
  * @property {number} stride An instance's bytes: 12 in 2D, and 16 in 3D or for a walker, whose z is its radius.
  * @property {Uint8Array} instances For each agent: its position as little-endian f32, its heading times 127
  *   as three signed bytes, and a byte that indexes its group's ramp. It starts on a multiple of four bytes.
+ * @property {Batch[]} batches What the bodies are.
+ * @property {Uint8Array} bodies For each object, and each agent of a small group of meshes: its position and
+ *   radius as f32, its quaternion as four i16, its own colour and 255 or four zeros, three spare bytes, and the
+ *   byte that indexes its group's ramp.
  */
 
 /**
- * @typedef {{ type: "play" | "pause" | "step" | "clear" }
+ * @typedef {{ type: "play" | "pause" | "step" | "clear" | "undo" | "redo" }
  *   | { type: "restart", seed?: number | string }
  *   | { type: "speed", value: number }
  *   | { type: "seek", step: number }
@@ -214,6 +300,17 @@
  *   | { type: "load", builtin: string }
  *   | { type: "load", text: string, name: string }
  *   | { type: "load", link: string }
+ *   | { type: "load", empty: true }
+ *   | { type: "choose", item: string }
+ *   | { type: "choose", ray: [from: Point, direction: Point], within: number }
+ *   | { type: "addObject", mesh: string | null, count?: number }
+ *   | { type: "property", item: string, key: string, value: unknown, gesture?: number, dragging?: boolean }
+ *   | { type: "rename", item: string, name: string }
+ *   | { type: "unassign", name: string }
+ *   | { type: "delete", item: string }
+ *   | { type: "assign", item: string, name: string | null, predator: boolean }
+ *   | { type: "loadMembers", item: string, create: boolean }
+ *   | { type: "export", format: "json" | "toml" }
  *   | { type: "predator", at: Point }
  *   | { type: "startle", at: Point, radius?: number }
  *   | { type: "attract", at: Point | null }
@@ -236,7 +333,9 @@
  * @typedef {object} Preview
  * @property {Point} size
  * @property {[x: number, y: number, dx: number, dy: number, r: number, g: number, b: number, radius: number][]} agents
- * @property {{ middle: Point, width: number } | null} window The part of a crowd to show.
+ * @property {{ middle: Point, width: number } | null} window The part to show, if not all.
+ * @property {number[][] | null} facets In place of a few agents in 3D, from far to near: three corners and a colour.
+ * @property {Guide[]} guides
  * @property {Floor | null} floor
  * @property {Colors} colors
  * @property {Obstacle[]} obstacles
@@ -247,6 +346,8 @@
  *
  * @template {Command} C
  * @typedef {C extends { type: "save" } ? { text: string, name: string }
+ *   : C extends { type: "export" } ? { text: string, name: string, note: string | null }
+ *   : C extends { type: "loadMembers" } ? { resolved: number, missing: string[] }
  *   : C extends { type: "share" } ? { link: string }
  *   : C extends { type: "preview" } ? Preview
  *   : C extends { type: "obstacle" | "wall" } ? { id: number }

@@ -1,4 +1,6 @@
-/** Drives the WebAssembly player: gives it the time and the page's commands, and posts its messages. */
+/** Drives the WebAssembly player: gives it the time and the page's commands, and posts its messages. Only the static site has it. */
+
+import { XzReadableStream } from "xz-decompress";
 
 import { WasmPlayer } from "./wasm.js";
 
@@ -35,10 +37,9 @@ function work() {
 }
 
 async function start() {
-  const response = await fetch(new URL("volery.wasm", import.meta.url));
-  if (!response.ok) throw new Error(`cannot fetch ${response.url}: ${response.status}`);
-  // Not streamed, since that fails on a file server that does not know the type of `.wasm`.
-  player = await WasmPlayer.start(await response.arrayBuffer());
+  const response = await fetch(new URL("volery.wasm.xz", import.meta.url));
+  if (!response.ok || !response.body) throw new Error(`cannot fetch ${response.url}: ${response.status}`);
+  player = await WasmPlayer.start(await new Response(new XzReadableStream(response.body)).arrayBuffer());
   // The page sends nothing before it has had the player's hello.
   onmessage = (event) => {
     player.receive(event.data);

@@ -17,6 +17,7 @@ import { listenToWheel } from "./wheel.js";
  * @typedef {object} Stage
  * @property {(tool: Tool) => void} setTool
  * @property {(index: number) => void} setGroup The group that new walkers join, and that goals are for.
+ * @property {(handles: import("./tools.js").Handles) => void} setHandles What the Select tool does.
  * @property {(shown: boolean) => void} showGrid Shows the borders of the neighbour index's strips.
  * @property {(factor: number) => void} zoom
  * @property {() => void} resetView It also lets go of a followed agent.
@@ -83,16 +84,29 @@ export function createStage(element, host) {
     tools.sight = { state, frame, view };
     tools.advance();
 
-    const { marked } = tools;
+    const { marked, handles } = tools;
     const { sketch } = tools.crowd;
     canvas.classList.toggle("over-obstacle", marked !== null);
     const { aiming } = controlled;
-    if (changed.overlay(state, frame.inspection, view, screen, marked, sketch, aiming) || overlay.animating) {
-      overlay.draw(present, view, { marked, sketch, aiming, calm: calm.matches });
+    if (
+      changed.overlay(
+        state,
+        frame.inspection,
+        view,
+        screen,
+        marked,
+        sketch,
+        aiming,
+        handles,
+        handles && frame.focus,
+      ) ||
+      overlay.animating
+    ) {
+      overlay.draw(present, view, { marked, sketch, aiming, handles, calm: calm.matches });
     }
     if (!changed.world(state, frame, view, screen, marked, grid)) return false;
     try {
-      const renderer = surface.renderer(hello.triangle);
+      const renderer = surface.renderer(hello);
       renderer?.draw(present, view, { grid, marked });
       return renderer !== null;
     } catch (thrown) {
@@ -121,6 +135,9 @@ export function createStage(element, host) {
     },
     setGroup(index) {
       tools.crowd.group = index;
+    },
+    setHandles(handles) {
+      tools.lent = handles;
     },
     showGrid(shown) {
       grid = shown;

@@ -56,6 +56,8 @@ export function listenToPointers(canvas, stage) {
     else gesture = { mode: "click", start: pixel, time: event.timeStamp, claimed };
     if (pressed.size > 1 || event.button === 1) become("camera");
     else if (event.pointerType !== "touch" && tools.lures(pixel) && tools.grab(pixel)) become("tool");
+    // A flying object will have moved on by the time that the press turns out to be a drag.
+    else if (tools.handles && tools.grab(pixel)) become("tool");
   });
 
   canvas.addEventListener("pointermove", (event) => {

@@ -8,8 +8,20 @@ import { ZERO, add, apart, clamp, dot, length, spatial, subtract } from "./vecto
 /** @import { Echo } from "./overlay/overlay.js" */
 /** @import { Pixel, Vector } from "./vector.js" */
 /** @import { View } from "./view.js" */
-/** @typedef {"inspect" | "startle" | "attract" | "predator" | "wall" | "walker" | "goal" | "obstacle" | "erase"} Tool */
+/** @typedef {"inspect" | "startle" | "attract" | "predator" | "wall" | "walker" | "goal" | "obstacle" | "erase" | "select"} Tool */
 /** @typedef {{ state: State, frame: Frame, view: View }} Sight What the user sees, and so points at. */
+
+/**
+ * What the editor lends the Select tool.
+ *
+ * @typedef {object} Handles
+ * @property {(pixel: Pixel, sight: Sight) => void} click
+ * @property {(pixel: Pixel, sight: Sight) => boolean} grips
+ * @property {(pixel: Pixel, sight: Sight) => boolean} grab
+ * @property {(pixel: Pixel) => void} drag
+ * @property {(meant: boolean) => void} release
+ * @property {(pen: CanvasRenderingContext2D, sight: Sight) => void} draw
+ */
 
 /** How near a click must be to an agent or a mark, in pixels. */
 const WITHIN = 20;
@@ -26,6 +38,8 @@ export class Tools {
   /** @type {number | null} The id of the obstacle that the tool would move or erase. */
   marked = null;
   #host;
+  /** @type {Handles | null} */
+  lent = null;
   #echo;
   /** @type {Pixel | null} */
   #pointer = null;
@@ -46,6 +60,11 @@ export class Tools {
     this.crowd = new CrowdTools(host);
   }
 
+  /** The editor's handles, while its tool is in use. */
+  get handles() {
+    return this.tool === "select" && this.sight?.state.editor ? this.lent : null;
+  }
+
   /** @param {Pixel | null} pixel Where the mouse rests. */
   hover(pixel) {
     this.#pointer = pixel;
@@ -53,7 +72,9 @@ export class Tools {
 
   /** @type {(pixel: Pixel) => boolean} Whether a press there can only mean to drag an obstacle or draw a wall. */
   grips = (pixel) =>
-    this.tool === "wall" || (this.tool === "obstacle" && this.#obstacleAt(pixel) !== undefined);
+    this.tool === "wall" ||
+    (this.sight && this.handles?.grips(pixel, this.sight)) ||
+    (this.tool === "obstacle" && this.#obstacleAt(pixel) !== undefined);
 
   /** @type {(pixel: Pixel) => boolean} Whether a press there acts at once, without waiting to be a drag. */
   lures = (pixel) => this.tool === "attract" && !this.#isOnHome(pixel);
@@ -65,6 +86,7 @@ export class Tools {
    */
   grab(pixel) {
     if (!this.sight) return false;
+    if (this.handles) return this.handles.grab(pixel, this.sight);
     if (this.tool === "wall" || this.tool === "walker") {
       this.crowd.begin(this.tool, placeAt(this.sight.view, pixel));
       return true;
@@ -82,12 +104,14 @@ export class Tools {
 
   /** @param {Pixel} pixel */
   drag(pixel) {
+    this.lent?.drag(pixel);
     if (this.#held) this.#held = { ...this.#held, pixel, moved: true };
     if (this.sight) this.crowd.stretch(placeAt(this.sight.view, pixel));
   }
 
   /** @param {boolean} [meant] Whether the user let go, and the drag was not just cut short. */
   release(meant = true) {
+    this.lent?.release(meant);
     this.advance();
     this.#held = null;
     if (meant && this.sight) this.crowd.finish(this.sight.view);
@@ -127,7 +151,9 @@ export class Tools {
     const at = this.#inWorld(point, view);
     const pixels = view.scale * (view.project(point)?.gain ?? 1);
 
-    if (this.tool === "inspect") {
+    if (this.tool === "select") {
+      this.handles?.click(pixel, this.sight);
+    } else if (this.tool === "inspect") {
       this.#select(pixel, this.sight);
     } else if (this.tool === "wall" || this.tool === "walker" || this.tool === "goal") {
       this.crowd.click(this.tool, point, view);

@@ -122,3 +122,16 @@ export function throttled(interval, paint) {
   };
   return call;
 }
+
+/**
+ * Gives `parent` these children. Those that it has stay untouched, and so keep the focus and any drag.
+ *
+ * @param {HTMLElement} parent
+ * @param {HTMLElement[]} children
+ */
+export function arrange(parent, children) {
+  for (const child of [...parent.children]) if (!children.some((kept) => kept === child)) child.remove();
+  children.forEach((child, place) => {
+    if (parent.children[place] !== child) parent.insertBefore(child, parent.children[place] ?? null);
+  });
+}

@@ -21,8 +21,27 @@ async function open(host, file) {
   await load(host, { type: "load", text: await file.text(), name: file.name });
 }
 
-/** @param {Host} host */
+/**
+ * Saves the scene as it has been edited.
+ *
+ * @param {Host} host
+ * @param {"json" | "toml"} format
+ */
+export async function saveScene(host, format) {
+  const { text, name, note } = await host.request({ type: "export", format });
+  download(new Blob([text], { type: `application/${format}` }), name);
+  if (note) complain(note, `Saved ${name}.`);
+}
+
+/**
+ * Saves the run, or in the editor the scene, in the format that it came in.
+ *
+ * @param {Host} host
+ */
 async function save(host) {
+  if (document.body.hasAttribute("data-editing")) {
+    return saveScene(host, host.state?.name.toLowerCase().endsWith(".json") ? "json" : "toml");
+  }
   const { text, name } = await host.request({ type: "save" });
   download(new Blob([text], { type: "application/toml" }), name);
 }

@@ -1,7 +1,7 @@
 /** The scene's parameters, as the player describes them: the main few first, and the rest by section. */
 
 import { Binding } from "./binding.js";
-import { byId, html, setText } from "./dom.js";
+import { arrange, byId, html, setText } from "./dom.js";
 import { choiceField, numberField } from "./fields.js";
 import { title } from "./format.js";
 
@@ -49,19 +49,6 @@ function build(host, control) {
  */
 function identity(control) {
   return JSON.stringify({ ...control, value: null });
-}
-
-/**
- * Gives `parent` these children. Those that it has stay untouched, and so keep the focus and any drag.
- *
- * @param {HTMLElement} parent
- * @param {HTMLElement[]} children
- */
-function arrange(parent, children) {
-  for (const child of [...parent.children]) if (!children.some((kept) => kept === child)) child.remove();
-  children.forEach((child, place) => {
-    if (parent.children[place] !== child) parent.insertBefore(child, parent.children[place] ?? null);
-  });
 }
 
 /** @param {Host} host */

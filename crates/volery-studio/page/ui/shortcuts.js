@@ -41,7 +41,9 @@ export function setUpShortcuts() {
 
   addEventListener("keydown", (event) => {
     const { key, target } = event;
-    const control = controls.get(key?.toLowerCase())?.find((one) => !one.closest("[data-for][hidden]"));
+    const control = controls
+      .get(key?.toLowerCase())
+      ?.find((one) => !one.closest("[data-for][hidden], label[hidden]"));
     if (!control || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     if (document.documentElement.dataset.keys === "off" || document.querySelector("dialog[open]")) return;
     const taken = key === " " && tabbedTo ? `${TYPING}, ${PRESSABLE}` : TYPING;

@@ -1,5 +1,6 @@
 //! The player: commands in, frames out, and a run that keeps pace with the time that it is told.
 
+mod editing;
 mod obey;
 mod pace;
 mod samples;
@@ -9,11 +10,11 @@ use std::collections::VecDeque;
 use serde_json::{Value, json};
 use volery::scene::MAX_EDITS;
 use volery::{Result, Scene, World};
-use volery_render::motion::steps_per_second;
 
 use self::pace::Pace;
 use self::samples::Samples;
 use crate::command::{Command, Request};
+use crate::editor::{self, Editor};
 use crate::show::{self, Header, Inspected, Look, Ranges};
 use crate::timeline::Timeline;
 use crate::{Limits, refusal};
@@ -58,6 +59,7 @@ pub struct Player {
     look: Look,
     ranges: Ranges,
     selected: Option<u32>,
+    editor: Editor,
     inbox: VecDeque<Request>,
     outbox: VecDeque<Message>,
     /// The ticket of the command that is answered when the timeline settles.
@@ -95,6 +97,7 @@ impl Player {
             look: Look::new(&scene.view),
             ranges: Ranges::default(),
             selected: None,
+            editor: Editor::default(),
             inbox: VecDeque::new(),
             outbox: VecDeque::new(),
             awaiting: None,
@@ -145,7 +148,7 @@ impl Player {
         let is_runs_turn = self.has_obeyed;
         self.has_obeyed = !is_runs_turn && self.obey_inbox(now);
         let is_seeking = self.timeline.step() < self.timeline.target();
-        self.pace.natural = steps_per_second(self.world().scene());
+        self.pace.natural = self.world().scene().steps_per_second();
         self.pace.tick(now, self.timeline.step(), is_watched && !is_seeking);
         if self.has_obeyed {
             return 0.0;
@@ -179,7 +182,11 @@ impl Player {
     /// How many seconds a command must still wait; for ever, if it is for the end of a seek.
     fn delay(&self, command: &Command, now: f64) -> f64 {
         match command {
-            Command::Tool(_) | Command::Select { .. } if !self.timeline.is_settled() => f64::INFINITY,
+            Command::Tool(_) | Command::Select { .. } | Command::Choose { .. } | Command::Export { .. }
+                if !self.timeline.is_settled() =>
+            {
+                f64::INFINITY
+            }
             Command::Tool(tool) if self.pace.playing && tool.handle().is_some() => {
                 let gap = LONGEST_DRAG_GAP * self.timeline.edits().len() as f64 / MAX_EDITS as f64;
                 (self.edited_at + gap - now).max(0.0)
@@ -247,6 +254,8 @@ impl Player {
             present: self.samples.present(timeline.world(), is_still),
             samples: self.samples.take_new(timeline.step()),
             inspection,
+            focus: (self.editor.chosen.as_ref())
+                .and_then(|item| editor::focus(timeline.world(), item, timeline.step() as f64 - moment)),
         };
         let frame = self.look.frame(header, &self.limits);
         self.post_state();
@@ -261,6 +270,8 @@ impl Player {
         let world = self.timeline.world();
         let mut state = self.look.state(world);
         state["controls"] = self.ranges.controls(world.scene(), &self.limits).into();
+        state["editor"] = self.editor.state(world.scene());
+        state["notes"] = world.scene().member_notes().into();
         state["run"] = self.run.into();
         state["name"] = self.name.as_str().into();
         state["playing"] = self.pace.playing.into();

@@ -8,6 +8,7 @@ use volery_render::Theme;
 use super::Player;
 use super::samples::Samples;
 use crate::command::{Command, ThemeName, Tool};
+use crate::editor::{Editor, empty_scene};
 use crate::show::{self, Inspected, Ranges};
 use crate::timeline::Timeline;
 use crate::tools::Bench;
@@ -20,9 +21,9 @@ const MAX_LINK_ROWS: usize = 100_000;
 
 impl Player {
     pub(super) fn obey(&mut self, ticket: Option<u64>, command: Command) {
-        use Command::{Backup, Load, Preview, Restart, Save, Seek, Share, Step};
+        use Command::{Backup, Export, Load, Preview, Restart, Save, Seek, Share, Step};
         let sets_out = matches!(command, Seek { .. } | Step | Load { .. } | Restart { .. });
-        if !matches!(command, Save | Share | Backup | Preview { .. }) {
+        if !matches!(command, Save | Export { .. } | Share | Backup | Preview { .. }) {
             (self.drawn, self.state.1) = (None, true);
         }
         let outcome = self.carry_out(command);
@@ -65,7 +66,8 @@ impl Player {
                 self.load(self.limits.read(&text)?, &name.unwrap_or_default())?;
             }
             Command::Load { link: Some(link), .. } => self.follow(&link, "")?,
-            Command::Load { .. } => return Err(refusal("`load` needs `builtin`, `text` or `link`")),
+            Command::Load { empty: Some(true), .. } => self.load(empty_scene(), "scene")?,
+            Command::Load { .. } => return Err(refusal("`load` needs `builtin`, `text`, `link` or `empty`")),
             Command::Restore { link, run, name, step, end, selected } => {
                 // If this fails, the page must still see that the run in its place is another.
                 self.run = run.wrapping_add(1);
@@ -81,8 +83,10 @@ impl Player {
             Command::Select { id, .. } => {
                 self.selected = id.filter(|&id| Inspected::of(self.world(), id).is_some());
             }
+            Command::Choose { item, ray, within } => self.choose(item, ray, within.unwrap_or(0.0))?,
+            Command::Export { format } => return self.export(format),
             Command::Save => {
-                return Ok(json!({ "text": self.record().to_toml()?, "name": self.file_name() }));
+                return Ok(json!({ "text": self.record().to_toml()?, "name": self.file_name("toml") }));
             }
             Command::Share => return Ok(json!({ "link": self.link()? })),
             Command::Backup => return Ok(json!({ "link": self.link().ok() })),
@@ -110,12 +114,18 @@ impl Player {
 
     fn edit(&mut self, tool: &Tool) -> Result<Value> {
         if self.timeline.is_full() {
-            self.begin(self.timeline.resumed()?)?;
-            self.answer(None, Err(refusal("the timeline was full of edits, so it starts anew from here")));
+            self.make_room()?;
         }
         let shown = self.world().scene().clone();
-        let bench = Bench { original: &self.original, shown: &shown, limits: &self.limits };
-        self.timeline.edit(tool.handle(), |world| bench.edits(tool, world))?;
+        let reply = if let Tool::Editor(action) = tool {
+            self.act(action, tool.handle())?
+        } else {
+            let bench = Bench { original: &self.original, shown: &shown, limits: &self.limits };
+            self.timeline.edit(tool.handle(), |world| bench.edits(tool, world)).map(|()| Value::Null)?
+        };
+        if Editor::suits(&shown) {
+            self.editor.history.note(tool, shown, self.timeline.world().scene());
+        }
         self.samples.forget_after(self.timeline.end());
         self.look.forget_flocks();
         self.revive();
@@ -125,7 +135,21 @@ impl Player {
             .obstacles()
             .last()
             .filter(|_| matches!(tool, Tool::Obstacle { .. } | Tool::Wall { .. }));
-        Ok(newest.map_or(Value::Null, |(id, _)| json!({ "id": id.0 })))
+        Ok(newest.map_or(reply, |(id, _)| json!({ "id": id.0 })))
+    }
+
+    /// Replaces a timeline that is full of edits.
+    fn make_room(&mut self) -> Result<()> {
+        if self.world().scene().objects.is_empty() {
+            self.begin(self.timeline.resumed()?)?;
+            self.answer(None, Err(refusal("the timeline was full of edits, so it starts anew from here")));
+        } else {
+            // The scene is what is being made, so objects keep their starting places, and the view stays.
+            let run = self.run;
+            self.begin(self.timeline.restarted())?;
+            self.run = run;
+        }
+        Ok(())
     }
 
     fn restart(&mut self, seed: Option<Value>) -> Result<()> {
@@ -155,7 +179,7 @@ impl Player {
         self.original = self.timeline.start().clone();
         self.name = name.chars().take(MAX_NAME).collect();
         self.look.adopt(&self.original.view);
-        self.ranges = Ranges::default();
+        (self.ranges, self.editor) = (Ranges::default(), Editor::default());
         self.drop_waiting();
         Ok(())
     }
@@ -189,9 +213,9 @@ impl Player {
         link::encode(&self.record().to_toml()?)
     }
 
-    fn file_name(&self) -> String {
-        let stem = self.name.trim_end_matches(".toml");
+    pub(super) fn file_name(&self, extension: &str) -> String {
+        let stem = self.name.trim_end_matches(".toml").trim_end_matches(".json");
         let nameless = if self.original.is_crowd() { "crowd" } else { "flock" };
-        format!("{}.toml", if stem.is_empty() { nameless } else { stem })
+        format!("{}.{extension}", if stem.is_empty() { nameless } else { stem })
     }
 }

@@ -7,7 +7,7 @@ use volery::scene::{Group, Manner};
 use crate::Limits;
 
 /// The few that come first, for the largest group.
-const MAIN: [&str; 7] = [
+const MAIN: [&str; 12] = [
     "count",
     "perception",
     "separation.weight",
@@ -15,6 +15,11 @@ const MAIN: [&str; 7] = [
     "cohesion.weight",
     "max_speed",
     "max_force",
+    "separation_weight",
+    "alignment_weight",
+    "cohesion_weight",
+    "neighbor_dist",
+    "predator_avoidance_weight",
 ];
 /// A crowd's first controls, which work on all its groups: these, and so many of its manner's.
 const CROWD_MAIN: ([&str; 3], usize) = (["count", "speed", "radius"], 4);
@@ -40,7 +45,7 @@ struct Parameter {
 
 impl Ranges {
     pub fn controls(&mut self, scene: &Scene, limits: &Limits) -> Vec<Value> {
-        let flock = scene.groups.values().position(|group| group.chase.is_none()).unwrap_or(0);
+        let flock = scene.groups.values().position(|group| !group.is_predator()).unwrap_or(0);
         let mut controls = Vec::new();
         for (index, (name, group)) in scene.groups.iter().enumerate() {
             let mut values = json!(group);
@@ -59,8 +64,7 @@ impl Ranges {
                     (!scene.is_crowd() && index == flock && MAIN.contains(&parameter.key.as_str())).into();
                 controls.push(control);
             }
-            for (key, schema) in keys(model_schema(&values)).filter(|(_, schema)| schema["oneOf"].is_array())
-            {
+            for (key, schema) in keys(schema_of(&values)).filter(|(_, schema)| schema["oneOf"].is_array()) {
                 let path = format!("groups.{name}.{key}");
                 controls.push(choice(&path, schema, &values[key], section(group, key)));
             }
@@ -101,9 +105,14 @@ fn group_schema() -> &'static Value {
     &Scene::schema()["properties"]["groups"]["additionalProperties"]
 }
 
-fn model_schema(group: &Value) -> &'static Value {
+fn schema_of(group: &Value) -> &'static Value {
+    model_schema(group["model"].as_str().unwrap_or_default())
+}
+
+/// The schema of the keys that the model `name` adds to a group.
+pub fn model_schema(name: &str) -> &'static Value {
     let mut models = group_schema()["oneOf"].as_array().into_iter().flatten();
-    models.find(|model| model["properties"]["model"]["const"] == group["model"]).unwrap_or(&Value::Null)
+    models.find(|model| model["properties"]["model"]["const"] == name).unwrap_or(&Value::Null)
 }
 
 /// The numbers that a group has now, the main ones first.
@@ -117,7 +126,7 @@ fn parameters(group: &Group, values: &Value) -> Vec<Parameter> {
     // How long an agent is drawn is no part of the run, and walkers have their own way round obstacles.
     let is_hidden = |key: &str| key == "length" || (key == "avoid" && group.model.walker().is_some());
     for (key, schema) in
-        keys(model_schema(values)).chain(keys(group_schema())).filter(|(key, _)| !is_hidden(key))
+        keys(schema_of(values)).chain(keys(group_schema())).filter(|(key, _)| !is_hidden(key))
     {
         add(key.clone(), &values[key], schema, &Value::Null);
         for (inner, its_schema) in keys(schema) {
@@ -140,12 +149,17 @@ fn section(group: &Group, key: &str) -> &'static str {
     match table {
         Some("separation" | "alignment" | "cohesion") => "rules",
         Some(_) => "urges",
+        None if key.starts_with("center_") || key.starts_with("predator_") => "urges",
+        None if key.ends_with("_weight") || key.starts_with("global_bias") || key == "neighbor_dist" => {
+            "rules"
+        }
         None if MAIN[..2].contains(&key) => "flock",
         None => "motion",
     }
 }
 
-fn label(key: &str) -> String {
+/// A key in words.
+pub fn label(key: &str) -> String {
     key[..1].to_ascii_uppercase() + &key[1..].replace(['.', '_'], " ")
 }
 
@@ -165,6 +179,11 @@ impl Parameter {
             // Walkers need room, and their world does not grow with them.
             "agents" => round_up(HEADROOM * self.value.max(HEADROOM)).min(limits.agents as f64),
             "degrees" => legal,
+            // A swarm's numbers have no unit in common, and its weights range from 0.15 to 50.
+            _ if group.iter().any(|other| other.key == "neighbor_dist") => {
+                let default = self.schema["default"].as_f64().filter(|&default| default > 0.0);
+                round_up(HEADROOM * self.value.max(default.unwrap_or(1.0))).min(legal)
+            }
             unit => {
                 // Sliders with one unit share a scale, so that they can be compared, and zeros get one too.
                 let same_unit = group.iter().filter(|other| other.unit() == unit);
@@ -195,10 +214,20 @@ impl Parameter {
             "value": self.value,
             "min": if is_count { 1.0 } else { self.schema["minimum"].as_f64().unwrap_or(0.0) },
             "max": max,
-            "step": if is_count { 1.0 } else { decimal(1.0, (max / POSITIONS).log10().floor()) },
+            "step": if is_count { 1.0 } else { step(max) },
             "log": is_count,
         })
     }
+}
+
+/// A slider from zero, for a number that is usually about `usual`.
+pub fn slider(usual: f64) -> Value {
+    let max = round_up(2.0 * HEADROOM * usual);
+    json!({ "kind": "number", "min": 0, "max": max, "step": step(max), "log": false })
+}
+
+fn step(max: f64) -> f64 {
+    decimal(1.0, (max / POSITIONS).log10().floor())
 }
 
 fn choice(path: &str, schema: &Value, value: &Value, section: &str) -> Value {

@@ -1,18 +1,21 @@
 //! All that the page is told: what there is, how it looks, and where the agents are.
 
+mod bodies;
 mod controls;
 mod crowd;
 mod flocks;
 mod frame;
 mod gallery;
+mod looks;
 mod state;
+mod thumbnail;
 
 use serde::{Deserialize, Serialize};
 use volery::scene::{ColorBy, View};
 use volery_render::Theme;
-use volery_render::motion::Turning;
 
-pub use self::controls::Ranges;
+use self::bodies::Bodies;
+pub use self::controls::{Ranges, label, model_schema, slider};
 use self::flocks::Flocks;
 pub use self::frame::{Header, Inspected, Sample};
 pub use self::gallery::{hello, preview};
@@ -38,7 +41,7 @@ pub struct Look {
     pub coloring: Coloring,
     pub trails: u32,
     flocks: Flocks,
-    turning: Turning,
+    bodies: Bodies,
 }
 
 impl Look {

@@ -3,10 +3,13 @@
 mod crowd;
 
 use serde_json::{Value, json};
-use volery::scene::{Chase, Edit, Flee, Group, Home, MAX_SCALE, NewAgent, Obstacle, Setting, Startle};
+use volery::scene::{
+    Chase, Edit, Flee, Group, Home, MAX_SCALE, NewAgent, Obstacle, Predator, Setting, Startle, Swarm,
+};
 use volery::{Error, ObstacleId, Result, Scene, World};
 
 use crate::command::{Shape, Tool};
+use crate::editor::swarms;
 use crate::geometry::{check_vector, from_page, length, shortest_side, tidy, transformed};
 use crate::{Limits, refusal, resize};
 
@@ -44,6 +47,12 @@ impl Bench<'_> {
             Tool::Predator { .. } | Tool::Startle { .. } | Tool::Attract { .. } if scene.is_crowd() => {
                 return Err(refusal("that tool is for flocks, and this scene has walkers"));
             }
+            Tool::Predator { .. } | Tool::Startle { .. } | Tool::Attract { at: Some(_) }
+                if scene.groups.is_empty() =>
+            {
+                return Err(refusal("that tool is for flocks, and this scene has none yet"));
+            }
+            Tool::Editor(_) => Vec::new(),
             Tool::Wall { from, to } => place(crowd::wall(scene, from, to)?),
             Tool::Walker { group, at, goal } => {
                 return Ok(vec![crowd::walker(scene, group, at, goal.as_deref())?]);
@@ -83,7 +92,10 @@ impl Bench<'_> {
     fn set(&self, scene: &Scene, path: &str, value: Option<&Value>) -> Result<Vec<Edit>> {
         let mut settings = vec![Setting { path: path.into(), value: value.cloned() }];
         let number = value.and_then(Value::as_f64);
-        match (&path.split('.').collect::<Vec<_>>()[..], number) {
+        let keys = scene
+            .split_path(path)
+            .map_or_else(|| path.split('.').collect(), |(name, key)| vec!["groups", name, key]);
+        match (&keys[..], number) {
             (["edits" | "format" | "steps" | "view", ..], _) => {
                 return Err(Error::new(path, "is not a parameter of a running world"));
             }
@@ -128,9 +140,18 @@ impl Bench<'_> {
     /// Removes the predators that the tool has added.
     fn call_off(&self, scene: &Scene) -> Vec<Setting> {
         let mut settings = Vec::new();
-        for (name, hunters) in scene.groups.iter().filter(|(_, group)| group.chase.is_some()) {
+        for (name, hunters) in scene.groups.iter().filter(|(_, group)| group.is_predator()) {
             let first = self.original.groups.get(name).map(Group::population);
-            if first.is_none() {
+            if hunters.members.is_some() {
+                // Objects stay: only the editor assigns and removes those.
+                let count = self.original.groups.get(name).and_then(|group| group.count);
+                if hunters.count > count {
+                    settings.push(Setting {
+                        path: format!("groups.{name}.count"),
+                        value: count.map(Value::from),
+                    });
+                }
+            } else if first.is_none() {
                 let flees = |group: &Group| group.flee.as_ref().is_some_and(|flee| flee.from == *name);
                 let fleeing = scene.groups.iter().filter(|(_, group)| flees(group));
                 settings.extend(fleeing.map(|(name, _)| reset(format!("groups.{name}.flee"))));
@@ -150,7 +171,7 @@ pub fn setting(set: Vec<Setting>) -> Edit {
 
 /// The point that the attract tool pulls `group` to.
 pub fn attraction(group: &Group) -> Option<&[f64]> {
-    group.home.as_ref().filter(|_| group.chase.is_none())?.center.as_deref()
+    group.home.as_ref().filter(|_| !group.is_predator())?.center.as_deref()
 }
 
 fn reset(path: String) -> Setting {
@@ -158,7 +179,7 @@ fn reset(path: String) -> Setting {
 }
 
 fn prey(scene: &Scene) -> impl Iterator<Item = (&String, &Group)> {
-    scene.groups.iter().filter(|(_, group)| group.chase.is_none())
+    scene.groups.iter().filter(|(_, group)| !group.is_predator())
 }
 
 fn place_of(world: &World, id: u64) -> Result<usize> {
@@ -182,8 +203,15 @@ fn attract(scene: &Scene, center: &[f64]) -> Vec<Setting> {
 
 /// Adds a predator that sets off toward the middle of the world, and makes all prey flee.
 fn predator(scene: &Scene, position: Vec<f64>) -> Edit {
+    let distance = |(_, _, swarm): &(_, _, &Swarm)| {
+        let center = swarm.volume(&scene.world).center;
+        length(&position.iter().zip(center).map(|(x, center)| x - center).collect::<Vec<_>>())
+    };
+    if let Some((_, swarm, _)) = swarms(scene).min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+        return swarm_predator(scene, swarm, position);
+    }
     let mut set = Vec::new();
-    let existing = scene.groups.iter().find(|(_, group)| group.chase.is_some());
+    let existing = scene.groups.iter().find(|(_, group)| group.is_predator());
     let (name, hunters) = existing.map_or_else(
         || {
             let (name, hunters) = new_hunters(scene);
@@ -208,6 +236,22 @@ fn predator(scene: &Scene, position: Vec<f64>) -> Edit {
     Edit { set, add: Some(NewAgent { group: name, position, velocity, goal: None }), ..Edit::default() }
 }
 
+/// Adds a predator of the kind that a swarm avoids by itself.
+fn swarm_predator(scene: &Scene, swarm: &str, position: Vec<f64>) -> Edit {
+    let mut set = Vec::new();
+    let group = scene.predators_of(swarm).next().map_or_else(
+        || {
+            let (name, hunters) =
+                (free_name(scene), Group::new(Predator { hunts: swarm.into(), held: false }, 0));
+            set.push(Setting::new(format!("groups.{name}"), json!(hunters)));
+            name
+        },
+        |(name, _)| name.clone(),
+    );
+    let velocity = vec![0.0; position.len()];
+    Edit { set, add: Some(NewAgent { group, position, velocity, goal: None }), ..Edit::default() }
+}
+
 /// An empty group that hunts the largest one, under a name that is free.
 fn new_hunters(scene: &Scene) -> (String, Group) {
     let largest = scene.groups.iter().rev().max_by_key(|(_, group)| group.population());
@@ -218,9 +262,13 @@ fn new_hunters(scene: &Scene) -> (String, Group) {
     boids.separation.radius = 2.0 * quarry.model.reach();
     (boids.alignment.weight, boids.cohesion.weight, boids.noise) = (0.0, 0.0, 0.0);
     let chase = Some(Chase { target: target.clone(), ..Chase::default() });
+    (free_name(scene), Group { chase, ..Group::new(boids, 0) })
+}
+
+fn free_name(scene: &Scene) -> String {
     let mut name = String::from(HUNTERS);
     while scene.groups.contains_key(&name) {
         name.push('2');
     }
-    (name, Group { chase, ..Group::new(boids, 0) })
+    name
 }

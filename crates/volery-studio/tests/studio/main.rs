@@ -4,6 +4,7 @@
 #![cfg(test)]
 
 mod crowds;
+mod editor;
 mod frames;
 mod pace;
 mod page;

@@ -10,6 +10,7 @@ import { drawWalker } from "./walker.js";
 /** @import { Colors, Frame, State } from "../../host/protocol.js" */
 /** @import { Sketch } from "../crowd-tools.js" */
 /** @import { Copy } from "../obstacles.js" */
+/** @import { Handles } from "../tools.js" */
 /** @import { Pixel, Vector } from "../vector.js" */
 /** @import { View } from "../view.js" */
 /** @import { Pen } from "./pen.js" */
@@ -51,9 +52,9 @@ export class Overlay {
   /**
    * @param {{ state: State, frame: Frame }} present
    * @param {View} view
-   * @param {{ marked: number | null, sketch: Sketch | null, aiming: boolean, calm: boolean }} extras
+   * @param {{ marked: number | null, sketch: Sketch | null, aiming: boolean, handles: Handles | null, calm: boolean }} extras
    */
-  draw({ state, frame }, view, { marked, sketch, aiming, calm }) {
+  draw({ state, frame }, view, { marked, sketch, aiming, handles, calm }) {
     const pen = this.#pen;
     const { colors } = state;
     const { clip, screen } = view;
@@ -80,13 +81,15 @@ export class Overlay {
     const { inspection } = frame;
     if (inspection && "seen" in inspection) drawWalker(pen, inspection, colors, view);
     else if (inspection) this.#inspector.draw(pen, inspection, frame.moment, state, view);
+    handles?.draw(pen, { state, frame, view });
     if (sketch) drawSketch(pen, sketch, colors, view);
     if (state.home) drawHome(pen, view.shown(spatial(state.home)), colors, view);
     if (aiming && (state.floor || !inspection)) drawSight(pen, view.middle, colors);
     this.#drawEchoes(colors, view, calm);
     pen.restore();
     // Even an empty layer costs the browser a pass over all its pixels in each frame.
-    const used = state.floor || flat.length > 0 || inspection || state.home || aiming || this.animating;
+    const used =
+      state.floor || flat.length > 0 || inspection || state.home || aiming || handles || this.animating;
     pen.canvas.hidden = !used;
   }
 
