@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { test } from "node:test";
@@ -14,7 +14,7 @@ import { VOLERY } from "./harness.js";
 
 const STEPS = 300;
 const SITE = process.env.VOLERY_SITE ?? fileURLToPath(new URL("../../../target/site", import.meta.url));
-const MODULE = readFileSync(path.join(SITE, "host/volery.wasm"));
+const MODULE = execFileSync("xz", ["-dc", path.join(SITE, "host/volery.wasm.xz")], { maxBuffer: 1e8 });
 
 /** A paused player, whose time stands still. */
 async function startPlayer() {

@@ -21,8 +21,16 @@ const wasmHost = {
   name: "wasm host",
   setup: ({ onLoad }) => onLoad({ filter: /kind\.js$/ }, () => ({ contents: 'export const KIND = "wasm";' })),
 };
-const entryPoints = ["main.js", "host/worker.js", "ui/first-paint.js"];
-await build({ ...common, entryPoints, format: "esm", plugins: [wasmHost] });
+await build({ ...common, entryPoints: ["host/worker.js", "ui/first-paint.js"], format: "esm" });
+// The editor becomes a file of its own, `editor-HASH.js`, which the page fetches when that is opened.
+await build({
+  ...common,
+  entryPoints: ["main.js"],
+  format: "esm",
+  splitting: true,
+  chunkNames: "[name]-[hash]",
+  plugins: [wasmHost],
+});
 
 const contents = [...html.matchAll(STYLE)].map(([, sheet]) => `@import "./${sheet}";`).join("");
 await build({ ...common, stdin: { contents, loader: "css", resolveDir: PAGE }, entryNames: "style" });
