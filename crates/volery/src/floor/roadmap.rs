@@ -96,7 +96,8 @@ impl Roadmap {
         for pillar in floor.close.walls.iter().filter(|wall| wall.length == 0.0) {
             round(pillar.from, pillar.radius, Vector([1.0, 0.0]), TAU);
         }
-        Self { radius, links: vec![OnceLock::new(); nodes.len()], nodes }
+        // Not clones of one: once optimised, that tests its unset value, which valgrind reports.
+        Self { radius, links: nodes.iter().map(|_| OnceLock::new()).collect(), nodes }
     }
 
     /// The nodes that a shortest route can go to straight from this one, and how far they are. Of the others
