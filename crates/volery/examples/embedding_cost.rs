@@ -12,14 +12,13 @@ const ROUNDS: usize = 100;
 /// How many agents are removed, and how many spawned, before each step of the last column.
 const CHURN: u64 = 50;
 
-fn main() -> Result<(), Box<dyn Error + Send + Sync>> {
+fn main() -> Result<(), Box<dyn Error>> {
     let agents = std::env::args().nth(1).map_or(Ok(100_000), |agents| agents.parse())?;
     println!("{agents} boids, {}, median milliseconds of {ROUNDS} rounds", volery::InstructionSet::default());
     println!("        step     advance  transforms    matrices       churn");
     for dimensions in [2, 3] {
         let workload = Workload { agents, dimensions, ..Workload::default() };
-        let medians =
-            rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| compare(workload))?;
+        let medians = volery::without_threads(|| compare(workload))?;
         println!("{dimensions}D{}", medians.map(|time| format!("{time:10.3}")).join("  "));
     }
     Ok(())

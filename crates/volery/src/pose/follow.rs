@@ -101,7 +101,9 @@ impl Tracker {
             Some(crowd) => crowd.roster.find(id),
             None => world.grids[group].agents.ids().iter().rposition(|&other| other == id),
         };
-        at.into_iter().for_each(|at| self.push(stored(world, group, at)));
+        if let Some(at) = at {
+            self.push(stored(world, group, at));
+        }
     }
 
     fn catch_up(

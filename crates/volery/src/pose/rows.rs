@@ -20,13 +20,18 @@ impl Rows {
     pub fn finder(&self) -> impl Fn(u32) -> Option<usize> {
         let (ids, guesses) = (&self.ids[..], &self.guesses[..]);
         let first = ids.first().copied().unwrap_or(0);
-        let has_gaps = ids.last().is_some_and(|last| (last - first) as usize >= ids.len());
+        let span = ids.last().map_or(0, |last| (last - first) as usize + 1);
         #[inline(always)]
         move |id| {
-            if !has_gaps {
-                return Some(id.wrapping_sub(first) as usize).filter(|&row| row < ids.len());
+            let offset = id.wrapping_sub(first) as usize;
+            if offset >= span || span == ids.len() {
+                return Some(offset).filter(|_| offset < span);
             }
             let guess = guesses[id as usize & (guesses.len() - 1)] as usize;
+            if span <= guesses.len() {
+                // No two ids have the same low bits, so the guess is right.
+                return Some(guess).filter(|_| guess < ids.len());
+            }
             if ids.get(guess) == Some(&id) { Some(guess) } else { ids.binary_search(&id).ok() }
         }
     }
@@ -34,20 +39,28 @@ impl Rows {
     /// Adds an id above all the others.
     pub fn push(&mut self, id: u32) {
         self.ids.push(id);
-        self.guess_from(self.ids.len() - 1);
+        if self.guesses.len() < 2 * self.ids.len() {
+            self.guess_afresh()
+        } else {
+            self.guess_from(self.ids.len() - 1)
+        }
     }
 
     /// Drops the `gone` rows, which ascend.
     pub fn remove(&mut self, gone: &[u32]) {
         remove_rows(&mut self.ids, gone);
-        self.guess_from(gone.first().map_or(self.ids.len(), |&row| row as usize));
+        self.guess_afresh();
     }
 
-    fn guess_from(&mut self, mut first: usize) {
-        let fitting = (2 * self.ids.len()).next_power_of_two().max(1024);
-        if !(fitting..=8 * fitting).contains(&self.guesses.len()) {
-            (self.guesses, first) = (vec![0; fitting], 0);
-        }
+    fn guess_afresh(&mut self) {
+        let size = (2 * self.ids.len()).next_power_of_two().max(1024);
+        self.guesses.clear();
+        self.guesses.resize(size, u32::MAX);
+        trim(&mut self.guesses, size);
+        self.guess_from(0);
+    }
+
+    fn guess_from(&mut self, first: usize) {
         let low_bits = self.guesses.len() - 1;
         for (row, &id) in self.ids.iter().enumerate().skip(first) {
             self.guesses[id as usize & low_bits] = row as u32;

@@ -7,7 +7,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use super::Poise;
 use super::angles::{atan2, centred, halved, halved_any};
-use crate::lanes::{Lane, TINY, Vector};
+use crate::lanes::{Lane, TINY, Vector, inlined};
 use crate::space::Point;
 use crate::space::edges::folded;
 
@@ -82,10 +82,10 @@ impl<V: Lane, const D: usize> Track<V, D> {
         let one = position[0].constant(1.0);
         let scale = one * 3.0 / velocity.squared().greater(way.squared()).greater(one * TINY).sqrt();
         let (errors, mut turned) = (bearing(self.way) - self.angles, Vector::zero(one));
-        let toward = |error: V, length: V| {
+        let toward = inlined!(|error: V, length: V| {
             let turn = error * (length * scale).lesser(one) * facing_share;
             settled(turn).between(-interval.widest_turn, interval.widest_turn)
-        };
+        });
         turned[0] = toward(centred(errors[0], TAU), level_length(self.way));
         if D == 3 {
             turned[1] = toward(errors[1], self.way.length());
