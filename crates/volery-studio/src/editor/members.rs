@@ -30,7 +30,9 @@ pub fn roster<'a>(scene: &'a Scene, group: &'a str) -> Vec<Member<'a>> {
 pub fn groups_of_objects(scene: &Scene) -> Vec<Option<usize>> {
     let mut groups = vec![None; scene.objects.len()];
     for (group, cast) in scene.cast().into_iter().enumerate() {
-        cast.into_iter().for_each(|at| groups[at] = Some(group));
+        for at in cast {
+            groups[at] = Some(group);
+        }
     }
     groups
 }
