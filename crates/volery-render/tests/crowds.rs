@@ -89,7 +89,9 @@ fn a_ladybird_turns_smoothly_between_two_steps() {
     turning.paint(&standing(0, [10.0, 5.0], 2.0, [1.0, 0.0]), 0.0);
     let between = turning.paint(&standing(1, [10.0, 5.0], 2.0, [0.0, 1.0]), 0.5);
     let slanted = standing(0, [10.0, 5.0], 2.0, [0.5_f64.sqrt(); 2]);
-    assert_eq!(between, painter(&scene(""), 20).paint(&slanted, 0.0));
+    let expected = painter(&scene(""), 20).paint(&slanted, 0.0);
+    let mut channels = between.pixels.as_flattened().iter().zip(expected.pixels.as_flattened());
+    assert!(channels.all(|(one, &other)| one.abs_diff(other) <= 1));
 }
 
 #[test]

@@ -115,22 +115,32 @@ fn between_steps_a_swarm_is_drawn_at_its_true_pace() {
 }
 
 #[test]
-fn a_bird_that_circles_banks_and_so_shows_other_facets() {
+fn a_bird_that_circles_banks_and_so_stands_taller_than_a_level_one() {
     let mut world = world(
         "world = { size = [90, 90, 90], edges = 'bounce' }\n\
          groups.a = { agents = [[45, 45, 70, 1, 0, 0]], min_speed = 1, max_speed = 1, max_force = 0.05, \
          length = 30, color = 'red', seek.point = [45, 45, 45] }",
     );
-    let mut watching = painter(&world);
-    for step in 0..60 {
-        if watching.wants_trace(step, 60.0) {
-            watching.trace(&world.frame());
+    let height = |picture: Picture| {
+        picture
+            .pixels
+            .chunks(300)
+            .filter(|row| row.iter().any(|pixel| pixel[0] > 60 && pixel[1] < 30))
+            .count()
+    };
+    let (mut watching, mut banked, mut level) = (painter(&world), 0, 0);
+    for due in [40, 80, 120, 160] {
+        while world.steps_taken() < due {
+            if watching.wants_trace(world.steps_taken(), due as f64) {
+                watching.trace(&world.frame());
+            }
+            world.step();
         }
-        world.step();
+        banked += height(watching.paint(&world.frame(), due as f64));
+        // A painter that has not watched it knows of no turn.
+        level += height(painter(&world).paint(&world.frame(), due as f64));
     }
-    let [banked, level] =
-        [watching, painter(&world)].map(|mut it| counts(&it.paint(&world.frame(), 60.0))[0]);
-    assert!(banked.abs_diff(level) > level / 4, "{banked} {level}");
+    assert!(banked > level * 5 / 4, "{banked} {level}");
 }
 
 #[test]

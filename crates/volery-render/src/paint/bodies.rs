@@ -139,6 +139,7 @@ struct Strip<'a> {
 }
 
 impl Strip<'_> {
+    #[expect(clippy::needless_bitwise_bool, reason = "without branches, the samples are tested in lanes")]
     fn triangle(&mut self, [a, b, c]: [Vec3; 3], color: Rgb) {
         let Clip { columns, rows } = self.clip.within(a.min(b).min(c).truncate(), a.max(b).max(c).truncate());
         let area = (b - a).truncate().perp_dot((c - a).truncate());
@@ -155,7 +156,7 @@ impl Strip<'_> {
         for (row, column) in rows.flat_map(|row| columns.clone().map(move |column| (row, column))) {
             let from_a = Vec2::new(column as i32 as f32, row as i32 as f32) + 0.5 - a.truncate();
             let (of_b, of_c, height) = (to_b.dot(from_a), to_c.dot(from_a), a.z + slope.dot(from_a));
-            if (of_b < -margin_b) | (of_c < -margin_c) | (of_b + of_c > 1.0 + margin_a) {
+            if of_b < -margin_b || of_c < -margin_c || of_b + of_c > 1.0 + margin_a {
                 continue;
             }
             let samples = self.samples((row - self.top) * self.width + column);
