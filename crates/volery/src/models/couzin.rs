@@ -4,7 +4,7 @@
 //! R = -Σ unit(d)      in the zone of repulsion, all round
 //! O =  Σ unit(v_j)    in the zone of orientation, in view
 //! A =  Σ unit(d)      in the zone of attraction, in view
-//! wish = unit(R) if anyone is in the first zone, else unit(unit(O) + unit(A)), else its heading
+//! wish = unit(R) if anyone is in the first zone, else unit(O + A), else its heading
 //! it turns toward wish + noise, by at most max_turn dt, and goes on at its speed
 //! ```
 
@@ -95,12 +95,13 @@ impl Rule for CouzinRule {
         let (heading, (sin, cos)) = (mover.heading_along(mover.heading), self.sin_cos);
         let (is_crowded, pace) = (count.constant(1.5).below(count), self.speed * sin / self.dt);
         let away = Vector::select(crowding.is_some(), -crowding.unit(), mover.dice.direction(Purpose::PART));
-        let along = mover.without_own(headings, mover.heading, self.radii[1]).unit();
+        let along = mover.without_own(headings, mover.heading, self.radii[1]);
+        let social = count.constant(1.0) / (along + bearings).length().greater(count.constant(1e-3));
         let mut wish = urgent.times(4.0 * self.dt / self.speed).tamed();
         for (name, way, holds) in [
             ("repulsion", away, is_crowded),
-            ("orientation", along, !is_crowded),
-            ("attraction", bearings.unit(), !is_crowded),
+            ("orientation", along * social, !is_crowded),
+            ("attraction", bearings * social, !is_crowded),
         ] {
             forces.note(name, way.only(holds).times(pace));
             wish.add_where(holds, way);
@@ -108,6 +109,7 @@ impl Rule for CouzinRule {
         let wish = mover.heading_along(wish);
         let wish = (wish + mover.dice.normal(Purpose::NOISE).without(wish).times(self.noise)).unit();
         let turned = heading.times(cos) + wish.across_axis(heading).times(sin);
-        Vector::select(wish.dot(heading).below(count.constant(cos)), turned, wish).times(self.speed)
+        Vector::select(wish.dot(heading).below(count.constant(cos)), turned, wish)
+            .with_length(count.constant(self.speed))
     }
 }

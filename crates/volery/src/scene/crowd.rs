@@ -133,6 +133,7 @@ pub(super) fn check_group(group: &Group, walker: &Walker, scene: &Scene) -> Resu
         ("flock_with", !group.flock_with.is_empty()),
         ("members", group.members.is_some()),
         ("mesh", group.mesh.is_some()),
+        ("heading", group.heading.is_some()),
         ("cell_size", group.cell_size.is_some()),
         ("avoid", group.avoid != Avoid::default()),
         ("length", group.length.is_some()),

@@ -27,6 +27,10 @@ pub struct Group {
     /// walkers `x,y[,goal_x,goal_y[,radius[,speed]]]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agents: Option<Agents>,
+    /// The way that those who are placed at random all face at the start, at any length; random if left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(length(min = 2, max = 3), inner(range(min = -MAX_SCALE, max = MAX_SCALE)))]
+    pub heading: Option<Vec<f64>>,
     /// The names of the `objects` that are its first agents. There are then no others, unless `count` or `agents`
     /// asks for more. A name that no object has is pending.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -295,6 +295,7 @@ pub(super) fn check(name: &str, group: &Group, scene: &Scene) -> Result<()> {
     let point =
         |key: &str, point: &[f64]| validate::point(point, scene.dimensions()).map_err(|e| e.under(key));
     for (key, given) in [
+        ("heading", group.heading.as_ref()),
         ("home.center", group.home.as_ref().and_then(|home| home.center.as_ref())),
         ("seek.point", group.seek.as_ref().map(|seek| &seek.point)),
         ("arrive.point", group.arrive.as_ref().map(|arrive| &arrive.point)),

@@ -11,6 +11,7 @@ pub(crate) mod edges;
 pub(crate) mod grid;
 mod nearest;
 pub(crate) mod obstacles;
+mod podium;
 mod rank;
 pub(crate) mod search;
 pub(crate) mod shuffle;

@@ -2,26 +2,27 @@
 //!
 //! Strips suit one radius, but the k-th neighbour may be at any distance. So the agents go into a k-d tree whose
 //! leaves each fill a vector, and a leaf walks the tree as one: a box is opened if any lane could gain by it,
-//! and each agent in it is offered to all lanes at once.
+//! and each agent in it is offered to all lanes at once. Every fourth level is kept, so that the boxes in a
+//! node fill a vector too.
 
 use std::cell::RefCell;
 
-use fearless_simd::{dispatch, prelude::*, u32x16};
+use fearless_simd::{dispatch, prelude::*};
 
+use super::columns::{self, Columns};
+use super::podium::{Offer, Podium};
 use super::sight::FAR;
-use super::{Bounds, Point, columns};
+use super::{Bounds, Point};
 use crate::lanes::{FAN, Fan, InstructionSet, Lane, Vector, members};
 use crate::parallel::{Divisible, make_room, share};
-use crate::scene::MAX_NEAREST;
-use crate::space::columns::Columns;
 
-/// The tree and its answers. Leaves `a..b` part at `(a + b) / 2`, which also names their node.
+/// The tree and its answers.
 #[derive(Debug, Default)]
 pub(crate) struct Thicket {
     entries: Vec<Entry>,
     leaves: Vec<Leaf>,
-    /// The box of each node, at twice its name, and that of each leaf at twice its index plus one.
-    boxes: Vec<Bounds>,
+    /// The boxes of the leaves, then those of each sixteen of them, and so on up to the root's.
+    levels: Vec<Vec<Node>>,
     /// Where in `entries` the agent at each place is.
     slots: Vec<u32>,
     /// For each entry, the places of its neighbours, ascending.
@@ -35,30 +36,37 @@ struct Entry {
     place: u32,
 }
 
+/// Up to sixteen points.
+type Points = [[f32; FAN]; 3];
+
+/// The corners of up to sixteen boxes.
+#[derive(Clone, Copy, Debug, Default)]
+struct Node {
+    corners: [Points; 2],
+    len: usize,
+}
+
+impl Node {
+    #[inline(always)]
+    fn get(&self, lane: usize) -> Bounds {
+        let [[a, b, c], [x, y, z]] = &self.corners;
+        Bounds { low: [a[lane], b[lane], c[lane]], high: [x[lane], y[lane], z[lane]] }
+    }
+
+    fn push(&mut self, Bounds { low, high }: Bounds) {
+        for axis in 0..3 {
+            (self.corners[0][axis][self.len], self.corners[1][axis][self.len]) = (low[axis], high[axis]);
+        }
+        self.len += 1;
+    }
+}
+
 /// The last leaf is filled up with copies of its first agent, which are never offered.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 struct Leaf {
-    position: [[f32; FAN]; 3],
+    position: Points,
     place: [u32; FAN],
-}
-
-impl Leaf {
-    #[inline(always)]
-    fn load<S: Simd, const D: usize>(&self, simd: S) -> Vector<Fan<S>, D> {
-        let mut positions = Vector::zero(Fan::splat(simd, 0.0));
-        for axis in 0..D {
-            positions[axis] = Fan::load(simd, &self.position[axis], 0);
-        }
-        positions
-    }
-}
-
-/// An agent that some of a leaf may want, with its squared distance from each of them.
-#[derive(Clone, Copy, Default)]
-struct Offer {
-    distance2: [f32; FAN],
-    place: u32,
 }
 
 thread_local! {
@@ -128,7 +136,7 @@ impl Thicket {
 
         self.slots.resize(agents.len(), 0);
         self.leaves.resize(agents.len().div_ceil(FAN), Leaf::default());
-        self.boxes.resize(2 * self.leaves.len(), Bounds::default());
+
         for (index, (leaf, entries)) in self.leaves.iter_mut().zip(self.entries.chunks(FAN)).enumerate() {
             for lane in 0..FAN {
                 let Entry { position: [x, y, z], place } = *entries.get(lane).unwrap_or(&entries[0]);
@@ -138,18 +146,18 @@ impl Thicket {
             for (slot, entry) in ((index * FAN) as u32..).zip(entries) {
                 self.slots[entry.place as usize] = slot;
             }
-            self.boxes[2 * index + 1] = round(entries.iter());
         }
-        self.fit([0, self.leaves.len()]);
-    }
 
-    /// Finds the boxes of the nodes over these leaves, and returns that of them all.
-    fn fit(&mut self, leaves: [usize; 2]) -> Bounds {
-        if let Some(halves) = halves(leaves) {
-            let [one, other] = halves.map(|half| self.fit(half));
-            self.boxes[name(leaves)] = one.with(other);
+        let depth = (self.leaves.len() - 1).checked_ilog(FAN).map_or(1, |log| log as usize + 1);
+        self.levels.resize_with(depth, Vec::new);
+        stack_up(&mut self.levels[0], self.entries.chunks(FAN).map(|entries| round(entries.iter())));
+        for level in 1..depth {
+            let (below, above) = self.levels.split_at_mut(level);
+            let boxes = below[level - 1]
+                .iter()
+                .filter_map(|node| (0..node.len).map(|lane| node.get(lane)).reduce(Bounds::with));
+            stack_up(&mut above[0], boxes);
         }
-        self.boxes[name(leaves)]
     }
 
     #[inline(always)]
@@ -160,125 +168,111 @@ impl Thicket {
         Answers { first, count, found }: Answers,
         offers: &mut Vec<Offer>,
     ) {
-        let mut least = [Fan::splat(simd, 0.0); MAX_NEAREST as usize];
-        let mut chosen = [[0; FAN]; MAX_NEAREST as usize];
+        let mut podium = Podium::new(simd, count);
         let period =
             (period != [0.0; 3]).then_some(period.map(|period| if period > 0.0 { period } else { FAR }));
         for (own, found) in (first / FAN..).zip(found.chunks_mut(FAN * count)) {
-            let offered = self.walk::<S, D>(simd, own, period, &mut least[..count], offers);
-            choose(simd, &offers[..offered], &least[..count], &mut chosen, found);
+            let offered = self.walk::<S, D>(simd, own, period, &mut podium, offers);
+            podium.choose(simd, &mut offers[..offered], found);
         }
     }
 
-    /// Fills `least` with the least squared distances from each agent of one leaf, and `offers` with all who
-    /// may be at them, whose number it returns. Keeping distances alone in order takes a third of the work of keeping places with them.
+    /// Fills `podium` with the least squared distances from each agent of one leaf, and `offers` with all who may
+    /// be at them, whose number it returns.
     #[inline(always)]
     fn walk<S: Simd, const D: usize>(
         &self,
         simd: S,
         own: usize,
-        period: Option<Point>,
-        least: &mut [Fan<S>],
+        mut period: Option<Point>,
+        podium: &mut Podium<S>,
         offers: &mut Vec<Offer>,
     ) -> usize {
-        let (me, my_box) = (self.leaves[own].load::<S, D>(simd), self.boxes[2 * own + 1]);
-        let (my_place, nobody) =
-            (u32x16::from_slice(simd, &self.leaves[own].place), me[0].constant(f32::INFINITY));
-        least.fill(nobody);
-
-        let (mut stack, mut depth, mut end) = ([[0; 2]; 32], 0, 0);
-        let (mut node, mut limit) = ([0, self.leaves.len()], nobody);
-        while let Some([low, high]) = halves(node) {
-            (node, stack[depth]) = if own < low[1] { (low, high) } else { (high, low) };
-            depth += 1;
-        }
+        let (me, bounds) =
+            (load::<S, D>(simd, &self.leaves[own].position), self.levels[0][own / FAN].get(own % FAN));
+        let my_box = [me.constant(bounds.low), me.constant(bounds.high)];
+        let (mut farthest, mut end) = (podium.clear(), 0);
+        // The boxes still to try, as a level and an index. The leaf's own comes first, then those round it.
+        let (mut stack, mut depth, mut climbed) = ([(0, own as u32); 8 * FAN], 1, 0);
         loop {
-            let bounds = &self.boxes[name(node)];
-            let both = bounds.with(my_box);
-            let period = period
-                .filter(|period| (0..D).any(|axis| both.high[axis] - both.low[axis] > period[axis] / 2.0));
-            if Fan::any(!limit.smaller(gap2(me, bounds, period))) {
-                if let Some([low, high]) = halves(node) {
-                    let off = |half| {
-                        let Bounds { low, high } = self.boxes[name(half)];
-                        (Vector(low) + Vector(high) - Vector(my_box.low) - Vector(my_box.high)).squared()
-                    };
-                    (node, stack[depth]) = if off(low) < off(high) { (low, high) } else { (high, low) };
-                    depth += 1;
+            let (level, node, skipped) = if depth > 0 {
+                depth -= 1;
+                let (level, at) = (stack[depth].0 as usize, stack[depth].1 as usize);
+                let Bounds { low, high } = self.levels[level][at / FAN].get(at % FAN);
+                if !podium.wants(gap2([me, me], [me.constant(low), me.constant(high)], period)) {
                     continue;
                 }
-                let (theirs, real) =
-                    (&self.leaves[node[0]], Fan::first(simd, (self.entries.len() - node[0] * FAN).min(FAN)));
-                let farthest = limit.constant(limit.0.reduce_max());
-                let is_in_reach = real & !farthest.smaller(gap2(theirs.load::<S, D>(simd), &my_box, period));
-                let first = end;
-                make_room(offers, first + FAN);
-                for at in members(is_in_reach.to_bitmask()) {
-                    let point =
-                        me.constant([theirs.position[0][at], theirs.position[1][at], theirs.position[2][at]]);
-                    let mut distance2 = distance_squared(point - me, period);
-                    if node[0] == own {
-                        distance2 = Fan::select(my_place.simd_eq(theirs.place[at]), nobody, distance2);
+                if level == 0 {
+                    let (theirs, first) = (&self.leaves[at], end);
+                    let (points, real) = (
+                        load(simd, &theirs.position),
+                        Fan::first(simd, (self.entries.len() - at * FAN).min(FAN)),
+                    );
+                    make_room(offers, first + FAN);
+                    for lane in members(
+                        (real & !farthest.smaller(gap2([points, points], my_box, period))).to_bitmask(),
+                    ) {
+                        let point = me.constant([
+                            theirs.position[0][lane],
+                            theirs.position[1][lane],
+                            theirs.position[2][lane],
+                        ]);
+                        let mut distance2 = distance_squared(point - me, period);
+                        if at == own {
+                            distance2 = Fan::select(
+                                Fan::indices(simd, 0).simd_eq(lane as u32),
+                                distance2.constant(f32::INFINITY),
+                                distance2,
+                            );
+                        }
+                        offers[end] = Offer::new(distance2, theirs.place[lane]);
+                        end += usize::from(podium.wants(distance2));
                     }
-                    distance2.0.store_array(&mut offers[end].distance2);
-                    offers[end].place = theirs.place[at];
-                    end += usize::from(Fan::any(!limit.smaller(distance2)));
+                    farthest = podium.rank(simd, &offers[first..end]);
+                    continue;
                 }
-                for offer in &offers[first..end] {
-                    insert(least, Fan::load(simd, &offer.distance2, 0));
-                }
-                limit = least[least.len() - 1];
+                (level - 1, at, 0)
+            } else if climbed < self.levels.len() {
+                // Most are too far from a seam for anyone beyond it to matter.
+                let reach = 1.01 * farthest.0[0].sqrt();
+                period = period.filter(|period| {
+                    (0..D).any(|axis| {
+                        period[axis] < FAR && bounds.low[axis].min(period[axis] - bounds.high[axis]) <= reach
+                    })
+                });
+                let above = own / FAN.pow(climbed as u32);
+                climbed += 1;
+                (climbed - 1, above / FAN, 1 << (above % FAN))
+            } else {
+                return end;
+            };
+            let Node { corners: [low, high], len } = &self.levels[level][node];
+            let is_in_reach = Fan::first(simd, *len)
+                & !farthest.smaller(gap2(my_box, [load(simd, low), load(simd, high)], period));
+            for lane in members(is_in_reach.to_bitmask() & !skipped) {
+                stack[depth] = (level as u32, (node * FAN + lane) as u32);
+                depth += 1;
             }
-            let Some(next) = depth.checked_sub(1) else { return end };
-            (node, depth) = (stack[next], next);
         }
     }
 }
 
-/// Puts a number in its rank in each lane's list, and drops the greatest.
-#[inline(always)]
-fn insert<V: Lane>(least: &mut [V], number: V) {
-    let mut moving = number;
-    for slot in least {
-        (*slot, moving) = (slot.lesser(moving), slot.greater(number));
+/// Fills a level with these boxes.
+fn stack_up(level: &mut Vec<Node>, boxes: impl Iterator<Item = Bounds>) {
+    level.clear();
+    for (at, bounds) in boxes.enumerate() {
+        level.resize(at / FAN + 1, Node::default());
+        level[at / FAN].push(bounds);
     }
 }
 
-/// Fills a row of `found` for each lane with the places, ascending, of the offers at its `least` distances.
 #[inline(always)]
-fn choose<S: Simd>(
-    simd: S,
-    offers: &[Offer],
-    least: &[Fan<S>],
-    chosen: &mut [[u32; FAN]; MAX_NEAREST as usize],
-    found: &mut [u32],
-) {
-    let (count, limit) = (least.len(), least[least.len() - 1]);
-    let mut taken = [0; FAN];
-    for offer in offers {
-        for lane in members((!limit.smaller(Fan::load(simd, &offer.distance2, 0))).to_bitmask()) {
-            chosen[taken[lane % FAN] % MAX_NEAREST as usize][lane % FAN] = offer.place;
-            taken[lane % FAN] += 1;
-        }
+fn load<S: Simd, const D: usize>(simd: S, points: &Points) -> Vector<Fan<S>, D> {
+    let mut vector = Vector::zero(Fan::splat(simd, 0.0));
+    for axis in 0..D {
+        vector[axis] = Fan::load(simd, &points[axis], 0);
     }
-    for lane in (0..FAN).filter(|&lane| taken[lane] > count) {
-        let mut tied: Vec<_> =
-            offers.iter().map(|offer| (offer.distance2[lane].to_bits(), offer.place)).collect();
-        tied.select_nth_unstable(count - 1);
-        chosen.iter_mut().zip(&tied[..count]).for_each(|(rank, &(_, place))| rank[lane] = place);
-    }
-    for end in 1..count {
-        let mut place = u32x16::from_slice(simd, &chosen[end]);
-        for rank in &mut chosen[..end] {
-            let other = u32x16::from_slice(simd, rank);
-            other.min(place).store_array(rank);
-            place = other.max(place);
-        }
-        place.store_array(&mut chosen[end]);
-    }
-    for (lane, row) in found.chunks_exact_mut(count).enumerate().take(FAN) {
-        row.iter_mut().zip(&*chosen).for_each(|(place, rank)| *place = rank[lane]);
-    }
+    vector
 }
 
 /// The squared length of an offset, the shortest way round.
@@ -293,30 +287,22 @@ fn distance_squared<V: Lane, const D: usize>(mut offset: Vector<V, D>, period: O
     offset.squared()
 }
 
-/// No more than [`distance_squared`] to any point of a box, since rounding keeps order.
+/// No more than [`distance_squared`] between any points of two boxes, since rounding keeps order.
 #[inline(always)]
-fn gap2<V: Lane, const D: usize>(from: Vector<V, D>, bounds: &Bounds, period: Option<Point>) -> V {
-    let (mut gap, low, high) = (from, from.constant(bounds.low), from.constant(bounds.high));
+fn gap2<V: Lane, const D: usize>(
+    one: [Vector<V, D>; 2],
+    other: [Vector<V, D>; 2],
+    period: Option<Point>,
+) -> V {
+    let mut gap = one[0];
     for axis in 0..D {
-        let (before, after) = (low[axis] - from[axis], from[axis] - high[axis]);
+        let (before, after) = (other[0][axis] - one[1][axis], one[0][axis] - other[1][axis]);
         gap[axis] = before.greater(after).greater(before.zero());
         if let Some(period) = period {
             gap[axis] = gap[axis].lesser(before.lesser(after) + period[axis]);
         }
     }
     gap.squared()
-}
-
-#[inline(always)]
-fn halves([first, end]: [usize; 2]) -> Option<[[usize; 2]; 2]> {
-    let middle = first.midpoint(end);
-    (middle > first).then_some([[first, middle], [middle, end]])
-}
-
-/// Where the box of some leaves is kept.
-#[inline(always)]
-fn name([first, end]: [usize; 2]) -> usize {
-    2 * first.midpoint(end) + usize::from(end - first == 1)
 }
 
 fn round<'a>(entries: impl Iterator<Item = &'a Entry>) -> Bounds {
@@ -341,16 +327,19 @@ impl Divisible for Unsorted<'_> {
     }
 
     fn halve(self) -> Result<(Self, Self), Self> {
-        let Some([[_, middle], _]) = halves([0, self.0.len().div_ceil(FAN)]) else { return Err(self) };
+        if self.0.len() <= FAN {
+            return Err(self);
+        }
+        let middle = self.0.len().next_power_of_two() / 2;
         // A sample finds the longest side well enough, and overlooks strays.
         let sample = round(self.0.iter().step_by(self.0.len() / 12));
         let length = |axis: usize| sample.high[axis] - sample.low[axis];
         let axis =
             (1..3).fold(0, |longest, axis| if length(axis) > length(longest) { axis } else { longest });
-        self.0.select_nth_unstable_by(middle * FAN, |a, b| {
+        self.0.select_nth_unstable_by(middle, |a, b| {
             a.position[axis].partial_cmp(&b.position[axis]).unwrap_or(std::cmp::Ordering::Equal)
         });
-        let (low, high) = self.0.split_at_mut(middle * FAN);
+        let (low, high) = self.0.split_at_mut(middle);
         Ok((Self(low), Self(high)))
     }
 }

@@ -16,12 +16,13 @@ impl World {
     /// # Errors
     /// If there is no such flock, or the rule's radius is out of range.
     pub fn set_rule(&mut self, group: &str, rule: impl Rule) -> Result<()> {
-        let (group, rule) =
-            (validate::group_index(group, &self.scene)?, Arc::new(rule) as Arc<dyn super::plan::AnyRule>);
-        validate::radius(rule.reach().into()).map_err(|error| error.under("radius"))?;
+        let group = validate::group_index(group, &self.scene)?;
+        for radius in [if rule.nearest() > 0 { 0.0 } else { rule.radius() }, rule.close_radius()] {
+            validate::radius(radius.into()).map_err(|error| error.under("radius"))?;
+        }
         let plan =
             self.plans.get_mut(group).ok_or_else(|| Error::new("", "walkers cannot have another rule"))?;
-        (plan.rule, plan.is_own_rule) = (rule, true);
+        (plan.rule, plan.is_own_rule) = (Arc::new(rule), true);
         self.adopt(self.scene.clone())
     }
 

@@ -69,6 +69,14 @@ pub struct Force {
     pub vector: Vec<f64>,
 }
 
+/// Gives a mover's next velocity from its close and its wide neighbours and its steering, and notes the forces.
+type Next<'a, const D: usize> = &'a dyn Fn(
+    Mover<f32, D>,
+    [&[(u32, Neighbor<f32, D>)]; 2],
+    Vector<f32, D>,
+    &mut Vec<Force>,
+) -> Vector<f32, D>;
+
 impl<const D: usize> Forces<f32, D> for Vec<Force> {
     fn note(&mut self, name: &'static str, force: Vector<f32, D>) -> Vector<f32, D> {
         self.push(Force { name, vector: widened(force) });
@@ -92,9 +100,26 @@ impl World {
         group: usize,
         at: usize,
     ) -> Inspection {
+        self.survey::<D>(group, at, &rule.radii(), &|mover, [close, wide], urgent, forces| {
+            let mut sums = R::Sums::zero(0.0);
+            close.iter().for_each(|(_, other)| rule.add_close(&mut sums, other));
+            wide.iter().for_each(|(_, other)| rule.add(&mut sums, other));
+            rule.velocity(&mut { mover }, sums, urgent, forces)
+        })
+    }
+
+    /// All of an inspection that is the same for every rule, compiled once.
+    #[inline(never)]
+    fn survey<const D: usize>(
+        &self,
+        group: usize,
+        at: usize,
+        radii: &[(&'static str, f32)],
+        next_velocity: Next<D>,
+    ) -> Inspection {
         let (plan, grid) = (&self.plans[group], &self.grids[group]);
         let state = grid.agents.get(at);
-        let mut mover = Mover::<f32, D> {
+        let mover = Mover::<f32, D> {
             position: narrowed(state.position),
             velocity: narrowed(state.velocity),
             heading: narrowed(columns::point(&grid.heading, at)),
@@ -112,16 +137,14 @@ impl World {
             plan.flockmates.iter().flat_map(|&mates| look(&mover, &self.grids[mates], &plan.sight)).collect();
         let nearest = (plan.rule.nearest() > 0).then(|| self.look_for_nearest(&mover, group, at));
         let wide = nearest.as_ref().unwrap_or(&mates);
-        let ranges = rule.radii().into_iter().map(|(name, radius)| match &nearest {
+        let ranges = radii.iter().map(|&(name, radius)| match &nearest {
             Some(nearest) if radius > plan.sight.reach => {
                 let farthest = nearest.iter().map(|(_, other)| other.offset.length()).fold(0.0, f32::max);
                 Range { radius: farthest.into(), ..range(name, radius, nearest) }
             }
             _ => range(name, radius, &mates),
         });
-        let (mut ranges, mut sums) = (ranges.collect::<Vec<_>>(), R::Sums::zero(0.0));
-        mates.iter().for_each(|(_, other)| rule.add_close(&mut sums, other));
-        wide.iter().for_each(|(_, other)| rule.add(&mut sums, other));
+        let mut ranges: Vec<_> = ranges.collect();
         let mut escapes = [Vector::zero(0.0); FLIGHTS];
         for (flight, escape) in plan.urges.flights.iter().zip(&mut escapes) {
             let predators: Vec<_> =
@@ -151,7 +174,7 @@ impl World {
         };
         let urgent =
             plan.urgent(&context, &mover, &Senses { escapes, nearest, obstacles: &obstacles }, &mut urges);
-        let next = rule.velocity(&mut mover, sums, urgent, &mut forces);
+        let next = next_velocity(mover, [&mates, wide], urgent, &mut forces);
         forces.append(&mut urges);
 
         Inspection {

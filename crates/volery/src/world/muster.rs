@@ -83,16 +83,15 @@ impl Muster<'_> {
             Some(Agents::Rows(rows)) => Some(rows.iter()),
             None => None,
         };
-        let (first, speed, nursery) =
-            (agents.len(), group.model.speeds()[1] as f32, stage.nursery(scene, group));
+        let (first, nursery) = (agents.len(), stage.nursery(scene, group));
         agents.resize(first + ids.len());
         for (nth, id) in ids.enumerate() {
             let state = match (rows.as_mut().and_then(Iterator::next), joining.get(nth)) {
                 (Some(row), _) => stage.given(id, &row[..scene.dimensions()], &row[scene.dimensions()..])?,
                 (_, Some(object)) => {
-                    set_off(scene, id, stage.admit(stage.local(&object.position), id)?, speed)
+                    set_off(scene, group, id, stage.admit(stage.local(&object.position), id)?)
                 }
-                _ => set_off(scene, id, stage.free_spot(scene, id, nursery)?, speed),
+                _ => set_off(scene, group, id, stage.free_spot(scene, id, nursery)?),
             };
             agents.set(first + nth, state);
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::lanes::{Dice, Purpose, Word};
+use crate::lanes::{Dice, Purpose, Vector, Word};
 use crate::scene::{Agents, Edges, Group, Scene, Volume, padded};
 use crate::space::columns::State;
 use crate::space::edges::Arena;
@@ -90,9 +90,16 @@ impl Stage {
     }
 }
 
-/// An agent with a uniformly random heading.
-pub(super) fn set_off(scene: &Scene, id: u32, position: Point, speed: f32) -> State {
-    let heading = Dice::<f32>::new(scene.seed, 0, Word(id)).heading(Purpose::SET_OFF, scene.dimensions());
+/// An agent at top speed, with its group's heading or else a uniformly random one.
+pub(super) fn set_off(scene: &Scene, group: &Group, id: u32, position: Point) -> State {
+    let speed = group.model.speeds()[1] as f32;
+    let given = group
+        .heading
+        .as_deref()
+        .map(|way| Vector(padded(way).map(|part| part as f32)))
+        .filter(|way| way.is_some());
+    let random = || Dice::<f32>::new(scene.seed, 0, Word(id)).heading(Purpose::SET_OFF, scene.dimensions());
+    let heading = given.map_or_else(random, |way| way.unit().0);
     State { id, position, velocity: heading.map(|v| v * speed), memory: [0.0; 3] }
 }
 

@@ -5,6 +5,7 @@ use proptest::sample::{Index, select};
 use volery::scene::{Edges, Setting};
 use volery::{InstructionSet, Scene, World};
 
+use crate::physics::lab_scene;
 use crate::repeatability::{busy_scene, playful_scene};
 use crate::support::{ALL_EDGES, assert_finite, for_all};
 
@@ -86,6 +87,36 @@ fn extreme_parameters_give_finite_and_equal_results_on_every_instruction_set() {
 #[test]
 fn so_do_those_of_swarms_and_steering() {
     try_extremes(PLAYFUL_KEYS, playful_scene);
+}
+
+#[test]
+fn so_do_those_of_the_physicists_models() {
+    const KEYS: &[(&str, &[f64])] = &[
+        ("dt", &[1e-9, 1e-3, 1e3, 1e6]),
+        ("world.size.0", SIZES),
+        ("groups.angular.speed", SIZES),
+        ("groups.angular.radius", LENGTHS),
+        ("groups.angular.noise", &[0.0, 100.0]),
+        ("groups.vectorial.speed", SIZES),
+        ("groups.vectorial.nearest", &[0.0, 1.0, 64.0]),
+        ("groups.fish.speed", SIZES),
+        ("groups.fish.repulsion", LENGTHS),
+        ("groups.fish.orientation", LENGTHS),
+        ("groups.fish.max_turn", WEIGHTS),
+        ("groups.fish.chase.weight", WEIGHTS),
+        ("groups.waves.speed", SIZES),
+        ("groups.waves.coupling", WEIGHTS),
+        ("groups.waves.inertia", &[1e-6, 1e6]),
+        ("groups.waves.friction", WEIGHTS),
+        ("groups.waves.temperature", WEIGHTS),
+        ("groups.waves.wander.weight", WEIGHTS),
+        ("groups.birds.cell_size", SIZES),
+    ];
+    try_extremes(KEYS, |dimensions, edges| {
+        let mut scene = lab_scene(dimensions, 20);
+        scene.world.edges = edges;
+        scene
+    });
 }
 
 fn try_extremes(keys: &'static [(&str, &[f64])], scene: fn(usize, Edges) -> Scene) {

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use volery::{Scene, Workload, World};
 
+use crate::physics::lab_scene;
 use crate::repeatability::{busy_scene, meddle, playful_scene};
 use crate::support::{ALL_EDGES, world_from};
 
@@ -42,6 +43,7 @@ fn runs() -> Vec<(String, World)> {
         meddle(&mut edited);
         runs.push((format!("edited {dimensions}D"), edited));
         runs.push((format!("playful {dimensions}D"), start(playful_scene(dimensions, ALL_EDGES[2]))));
+        runs.push((format!("lab {dimensions}D"), start(lab_scene(dimensions, 100))));
     }
     runs
 }

@@ -122,7 +122,7 @@ fn couzin_turns_by_its_zones_no_faster_than_it_can() {
                         _ => {}
                     }
                 }
-                let wish = [zones[0], zones[1].unit() + zones[2].unit(), me.velocity]
+                let wish = [zones[0], zones[1] + zones[2], me.velocity]
                     .into_iter()
                     .find(|way| way.length() > 0.0)
                     .unwrap();

@@ -108,3 +108,9 @@ fn home_is_the_middle_of_the_world_by_default() {
     world.step();
     assert!((birds(&world)[0].velocity.unit() - xy(0.8, 0.6)).length() < 1e-5);
 }
+
+#[test]
+fn a_heading_starts_everybody_that_way_at_top_speed() {
+    let world = world_from("groups.birds = { heading = [0, -7], max_speed = 3 }");
+    assert!(birds(&world).iter().all(|bird| (bird.velocity - xy(0.0, -3.0)).length() < 1e-6));
+}
