@@ -16,7 +16,7 @@ mod error;
 mod floor;
 mod frame;
 mod lanes;
-mod measure;
+pub mod measure;
 pub mod model;
 mod models;
 mod parallel;

@@ -39,6 +39,14 @@ pub(crate) struct Crossings {
     pub times: Option<[f64; 2]>,
 }
 
+impl Crossings {
+    pub fn add(&mut self, is_onward: bool, time: f64) {
+        self.count += if is_onward { 1 } else { -1 };
+        let [first, last] = self.times.unwrap_or([time; 2]);
+        self.times = Some([first.min(time), last.max(time)]);
+    }
+}
+
 impl Ledger {
     pub fn arrive(&mut self, id: u32, mind: &Mind, time: f64) {
         self.events.push(Event { kind: EventKind::Arrived, id });
@@ -80,9 +88,7 @@ impl<'a> Books<'a> {
     /// A crossing counts as one more if it is the way that the walker wants to go, and as one less if not,
     /// so that being jostled back and forth adds nothing.
     pub fn cross(&self, line: usize, is_onward: bool, time: f64) {
-        let Crossings { count, times } = &mut self.open().0.crossings[line];
-        *count += if is_onward { 1 } else { -1 };
-        times.get_or_insert([time; 2])[1] = time;
+        self.open().0.crossings[line].add(is_onward, time);
     }
 
     pub fn add_effort(&self, effort: Effort) {

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::Mean;
 use crate::World;
 use crate::crowd::Crowd;
 use crate::crowd::errand::Guide;
@@ -65,27 +66,13 @@ pub struct Flow {
 
 /// The walkers in an area.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Occupancy {
+pub struct Occupancy<Count = u64> {
     /// How many have their centre in it.
-    pub walkers: u64,
+    pub walkers: Count,
     /// The same for each square metre.
     pub density: f64,
     /// Their mean speed, in m/s.
     pub speed: f64,
-}
-
-/// A mean in the making.
-#[derive(Clone, Copy, Default)]
-struct Mean(f64, u64);
-
-impl Mean {
-    fn add(&mut self, value: impl Into<f64>) {
-        *self = Self(self.0 + value.into(), self.1 + 1);
-    }
-
-    fn value(self) -> f64 {
-        self.0 / self.1.max(1) as f64
-    }
 }
 
 impl World {
@@ -134,7 +121,7 @@ impl World {
             sharp_turns: Mean(effort.sharp_turns as f64, effort.steps).value(),
             forward_speed: forward.value(),
             density: present as f64 / floor_size,
-            lane_order: lane_order(&courses),
+            lane_order: lane_order(&courses).value(),
             family_spread: spread.value(),
             lines: gauges
                 .lines
@@ -168,7 +155,7 @@ fn rest(guide: Guide, person: &Person) -> f32 {
     length
 }
 
-fn flow((crossings, line): (&ledger::Crossings, &Wall)) -> Flow {
+pub(super) fn flow((crossings, line): (&ledger::Crossings, &Wall)) -> Flow {
     let span = crossings.times.map_or(0.0, |[first, last]| last - first);
     let flow = if span > 0.0 { (crossings.count - 1).max(0) as f64 / span } else { 0.0 };
     Flow { crossings: crossings.count, flow, specific_flow: flow / f64::from(line.length) }
@@ -183,7 +170,7 @@ fn occupancy(crowd: &Crowd, area: &Region) -> Occupancy {
 }
 
 /// [`CrowdMeasures::lane_order`] for walkers at these spots, going these ways.
-fn lane_order(courses: &[(Spot, Spot)]) -> f64 {
+pub(super) fn lane_order(courses: &[(Spot, Spot)]) -> Mean {
     // Doubling the angles makes opposite directions add up.
     let doubled = courses.iter().fold([0.0; 2], |[cos, sin], &(_, Vector([x, y]))| {
         [cos + f64::from(x * x - y * y), sin + f64::from(2.0 * x * y)]
@@ -207,5 +194,5 @@ fn lane_order(courses: &[(Spot, Spot)]) -> f64 {
             order.add(((balance - sense) as f64 / (lane.len() - 1) as f64).powi(2));
         }
     }
-    order.value()
+    order
 }
