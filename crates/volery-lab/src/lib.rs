@@ -21,3 +21,5 @@ mod dice;
 mod keys;
 mod trial;
 pub mod tune;
+
+pub use volery_plot as plot;
