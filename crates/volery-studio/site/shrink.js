@@ -8,10 +8,32 @@ import binaryen from "binaryen";
 /** The functions that Rust panics through, by the ends of their mangled names. */
 const PANICS = /9panicking|_fail(ed)?(17h|$)|capacity_overflow|handle_alloc_error|raw_vec12handle_error/;
 
+/**
+ * Blanks the places that panics would name: each source file's path, and each record of its address and length,
+ * a line and a column.
+ *
+ * @param {Buffer} bytes A module.
+ */
+function blankPlaces(bytes) {
+  const parsed = binaryen.readBinary(bytes);
+  const { offset, data } = parsed.getDataSegmentInfo(parsed.getDataSegmentByIndex(0));
+  parsed.dispose();
+  const constants = Buffer.from(data);
+  const start = bytes.indexOf(constants);
+  for (let at = 0; at + 16 <= constants.length; at += 4) {
+    const path = constants.readUInt32LE(at) - offset;
+    const end = path + constants.readUInt32LE(at + 4);
+    if (path < 0 || end - path < 4 || end - path > 300) continue;
+    if (!/^[\w./+-]+\.rs\0$/.test(constants.toString("latin1", path, end + 1))) continue;
+    bytes.fill(0, start + at, start + at + 16).fill(0, start + path, start + end);
+  }
+  return bytes;
+}
+
 const [from, to] = process.argv.slice(2);
 const { MutableGlobals, NontrappingFPToInt, SIMD128, BulkMemory, BulkMemoryOpt, SignExt } = binaryen.Features;
 const features = MutableGlobals | NontrappingFPToInt | SIMD128 | BulkMemory | BulkMemoryOpt | SignExt;
-const module = binaryen.readBinary(readFileSync(from));
+const module = binaryen.readBinary(blankPlaces(readFileSync(from)));
 module.setFeatures(features | binaryen.Features.ReferenceTypes | binaryen.Features.CallIndirectOverlong);
 
 // The module imports nothing, so a panic can only trap. Trapping at once spares the code that words a message.
