@@ -160,15 +160,19 @@ impl Strip<'_> {
                 continue;
             }
             let samples = self.samples((row - self.top) * self.width + column);
-            for at in 0..SAMPLES {
-                let (of_b, of_c, height) =
-                    (of_b + spread_b[at], of_c + spread_c[at], height + spread_height[at]);
+            let heights: [f32; SAMPLES] = std::array::from_fn(|at| height + spread_height[at]);
+            let shows: [u32; SAMPLES] = std::array::from_fn(|at| {
+                let (of_b, of_c) = (of_b + spread_b[at], of_c + spread_c[at]);
                 // The slack closes cracks that rounding would leave between facets.
                 let is_inside = (of_b > -1e-5) & (of_c > -1e-5) & (of_b + of_c < 1.000_01);
-                let shows = is_inside & (height > samples.heights[at]);
-                samples.heights[at] = if shows { height } else { samples.heights[at] };
-                samples.colors[at] = if shows { color } else { samples.colors[at] };
-            }
+                u32::from(is_inside & (heights[at] > samples.heights[at])).wrapping_neg()
+            });
+            // A choice would become a branch for each sample, and most pixels lie on an edge.
+            let blend = |at: usize, new: u32, old: u32| new & shows[at] | old & !shows[at];
+            samples.colors = std::array::from_fn(|at| blend(at, color, samples.colors[at]));
+            samples.heights = std::array::from_fn(|at| {
+                f32::from_bits(blend(at, heights[at].to_bits(), samples.heights[at].to_bits()))
+            });
         }
     }
 
