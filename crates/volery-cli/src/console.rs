@@ -26,6 +26,12 @@ pub fn note(line: &str) {
     writeln!(anstream::stderr(), "{line}").ok();
 }
 
+/// Says that a file is complete.
+pub fn wrote(file: &std::path::Path) {
+    let bytes = file.metadata().map_or(0, |metadata| metadata.len());
+    note(&format!("wrote {} ({})", file.display(), indicatif::DecimalBytes(bytes)));
+}
+
 /// Prints what the user should know, though it stops nothing.
 pub fn warn(notes: &[String]) {
     for line in notes {

@@ -5,15 +5,19 @@ mod console;
 mod convert;
 mod generate;
 mod interrupt;
+mod measure;
 mod outputs;
 mod progress;
+mod recording;
 mod run;
 mod scenes;
+mod search;
 mod studio;
 mod study;
 mod summary;
 mod threads;
 mod tune;
+mod validate;
 
 use std::ffi::OsString;
 
@@ -48,7 +52,9 @@ enum Command {
     /// Play with a live flock in the browser; this is also what `volery` alone does
     Studio(studio::Studio),
     /// Run a scene, and write its trajectory, a picture or a video
-    Run(run::Run),
+    Run(Box<run::Run>),
+    /// Measure a trajectory: one of Volery's, or the tracks of real animals or people
+    Measure(Box<measure::Measuring>),
     /// Show which scenes are built in; with a name, print that scene's file
     Scenes(scenes::Scenes),
     /// Write a scene as TOML, or as the JSON of Brakeza3D
@@ -57,6 +63,8 @@ enum Command {
     Generate(generate::Generate),
     /// Search for the parameters that do best across scenes
     Tune(Box<tune::Tune>),
+    /// Run published results again, and write a report
+    Validate(validate::Validate),
     /// Measure how fast this machine steps flocks and crowds
     Bench(bench::Bench),
     /// Print a script that lets a shell complete `volery` commands
@@ -85,6 +93,8 @@ pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) ->
 fn execute(command: Option<Command>) -> Result<u8> {
     match command {
         Some(Command::Run(run)) => return run.execute(),
+        Some(Command::Measure(measure)) => measure.execute()?,
+        Some(Command::Validate(validate)) => return validate.execute(),
         Some(Command::Scenes(scenes)) => scenes.execute()?,
         Some(Command::Convert(convert)) => convert.execute()?,
         Some(Command::Generate(generate)) => generate.execute()?,

@@ -37,10 +37,10 @@ pub struct Outputs {
     #[arg(short = 'o', long = "out", value_name = "FILE", help_heading = "Output")]
     #[arg(value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
-    /// Keep step 0 and every Nth step in a trajectory or a .glb
+    /// Keep step 0 and every Nth step in a trajectory, a .glb or the measures over time
     #[arg(long, value_name = "N", default_value = "1", help_heading = "Output")]
     #[arg(value_parser = value_parser!(u64).range(1..).try_map(NonZeroU64::try_from))]
-    every: NonZeroU64,
+    pub every: NonZeroU64,
     /// The size in pixels, such as 1280x720 [default: in the world's proportions]
     #[arg(long, value_name = "WxH", help_heading = "Pictures")]
     size: Option<Size>,
@@ -68,11 +68,13 @@ impl Outputs {
         view.trails = self.trails.unwrap_or(view.trails);
     }
 
-    /// Opens every output, so that whatever is wrong with one shows before the first step.
-    pub fn open(&self, loaded: &LoadedScene) -> Result<Vec<Output>> {
+    /// Opens every output, so that whatever is wrong with one shows before the first step. Files are
+    /// staged for some `more` too, which may be none of the others.
+    pub fn open(&self, loaded: &LoadedScene, more: &[PathBuf]) -> Result<(Vec<Output>, Vec<StagedFile>)> {
         let kinds = self.files.iter().map(|file| kind_of(file)).collect::<Result<Vec<Kind>>>()?;
         let options = Options { size: self.size, theme: self.theme, speed: self.speed };
-        let files = StagedFile::create_all(&self.files, &loaded.inputs)?;
+        let mut files = StagedFile::create_all(&[&self.files, more].concat(), &loaded.inputs)?;
+        let more = files.split_off(self.files.len());
         let outputs = files.into_iter().zip(kinds).map(|(file, kind)| {
             Ok(Output::new(file, |file| match kind {
                 Kind::Csv => Ok(Box::new(CsvTrajectory::new(file.open()?, &loaded.scene, self.every))),
@@ -83,7 +85,7 @@ impl Outputs {
                 Kind::Picture(format) => format.sink(file, &loaded.scene, &options),
             })?)
         });
-        outputs.collect()
+        Ok((outputs.collect::<Result<_>>()?, more))
     }
 }
 

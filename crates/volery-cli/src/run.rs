@@ -3,14 +3,16 @@
 use std::path::PathBuf;
 
 use clap::ValueHint;
-use indicatif::DecimalBytes;
+use volery::measure::Measure;
 use volery::scene::Setting;
-use volery_io::{LoadedScene, Output, Result, Sink};
+use volery::{Search, World};
+use volery_io::{Error, LoadedScene, Output, Recorder, Result, Sampling, Sink};
 
 use crate::console;
 use crate::interrupt::Interrupt;
 use crate::outputs::Outputs;
 use crate::progress::Progress;
+use crate::recording::Recording;
 use crate::summary::Summary;
 use crate::threads::Threads;
 
@@ -21,6 +23,7 @@ Examples:
   volery run obstacles --steps 600 --out flow.png --trails 80 --theme light
   volery run mine.toml --seed 7 --out paths.csv --every 10 --json
   volery run evacuation --out run.txt
+  volery run vicsek --measures order.csv --every 10 --burn-in 500
 
 Ctrl-C stops early and leaves complete files of the steps so far.";
 
@@ -42,10 +45,18 @@ pub struct Run {
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
+    /// How neighbours are found, which changes only the speed
+    #[arg(long, default_value = "grid", value_parser = crate::search::parser())]
+    search: Search,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     outputs: Outputs,
+    /// Sum up the measures over time, from this step on
+    #[arg(long, value_name = "STEP", help_heading = "Measures")]
+    burn_in: Option<u64>,
+    #[command(flatten)]
+    recording: Recording,
 }
 
 impl Run {
@@ -54,19 +65,32 @@ impl Run {
         self.threads.install(|| {
             let loaded = self.load()?;
             let (mut world, steps) = (loaded.world()?, loaded.scene.steps);
+            world.set_search(self.search)?;
+            let sampling = self.sampling(&world, &loaded)?;
             // Until here there is nothing to save, and a signal may simply end the process.
             let interrupt = Interrupt::catch()?;
-            let mut outputs = self.outputs.open(&loaded)?;
+            let (mut outputs, tables) = self.outputs.open(&loaded, &self.recording.names())?;
+            let tables = self.recording.files(tables);
+            let mut recorder = sampling.map(|sampling| Recorder::new(sampling, &tables)).transpose()?;
 
             let mut sinks: Vec<&mut dyn Sink> = outputs.iter_mut().map(|output| output as _).collect();
+            sinks.extend(recorder.as_mut().map(|recorder| recorder as &mut dyn Sink));
             let mut progress = Progress::new(steps, "step");
             let outcome = volery_io::run(&mut world, steps, &mut sinks, |done| {
                 progress.update(done);
                 interrupt.exit_code().is_none()
             })?;
             drop(progress);
+            let record = recorder.map(Recorder::close).transpose()?;
             outputs.into_iter().try_for_each(Output::commit)?;
+            tables.commit()?;
 
+            let (mut measures, mut flock) = (world.measures(), world.flock());
+            if let Some(link) = self.recording.link() {
+                flock = flock.linked(link);
+                [measures.flocks, measures.largest_flock] =
+                    [Measure::Flocks, Measure::LargestFlock].map(|it| flock.measure(it));
+            }
             let summary = Summary {
                 scene: self.scene.display().to_string(),
                 seed: loaded.scene.seed,
@@ -78,8 +102,11 @@ impl Run {
                 agent_steps_per_second: outcome.agent_steps_per_second(),
                 threads: rayon::current_num_threads(),
                 instruction_set: world.instruction_set().to_string(),
+                search: world.search().name(),
                 hash: console::hash(&world),
-                measures: world.measures(),
+                measures,
+                flock_sizes: flock.sizes().chunk_by(usize::eq).map(|same| [same[0], same.len()]).collect(),
+                record,
             };
             self.report(&summary, steps)?;
             Ok(interrupt.exit_code().filter(|_| summary.interrupted).unwrap_or(crate::SUCCESS))
@@ -99,6 +126,23 @@ impl Run {
         Ok(loaded)
     }
 
+    /// What to measure over time, if anything.
+    fn sampling(&self, world: &World, loaded: &LoadedScene) -> Result<Option<Sampling>> {
+        let (burn_in, every, steps) = (self.burn_in.unwrap_or(0), self.outputs.every, loaded.scene.steps);
+        if burn_in > steps - steps % every {
+            let message = format!("a burn-in of {burn_in} steps leaves no sample in a run of {steps}");
+            return Err(Error::new(message).with_help("give more `--steps`"));
+        }
+        // A turn is watched from just before a fright until the next, or else from the burn-in on.
+        let frights = loaded.scene.edits.iter().filter(|edit| edit.startle.is_some() && edit.step > burn_in);
+        let mut frights = frights.map(|edit| edit.step);
+        let first = frights.next();
+        let watched = first.map_or(burn_in, |first| first - 1)
+            ..frights.find(|&next| Some(next) > first).unwrap_or(u64::MAX);
+        let sampling = || Sampling { every, burn_in, ..self.recording.sampling(watched, &world.period()) };
+        Ok((self.burn_in.is_some() || self.recording.is_asked()).then(sampling))
+    }
+
     fn report(&self, summary: &Summary, planned_steps: u64) -> Result<()> {
         if summary.interrupted {
             let files =
@@ -106,8 +150,13 @@ impl Run {
             console::note(&format!("interrupted at step {} of {planned_steps}{files}", summary.steps));
         }
         for file in &self.outputs.files {
-            let bytes = file.metadata().map_or(0, |metadata| metadata.len());
-            console::note(&format!("wrote {} ({})", file.display(), DecimalBytes(bytes)));
+            console::wrote(file);
+        }
+        if let Some(record) = &summary.record {
+            if record.over_time.is_empty() {
+                console::warn(&["there was nothing to measure after the burn-in".into()]);
+            }
+            self.recording.report(record);
         }
         if self.json { console::print_json(summary) } else { console::print(&summary.text()) }
     }

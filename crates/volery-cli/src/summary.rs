@@ -1,7 +1,9 @@
-//! What `volery run` says about a run.
+//! What `volery run` says about a run, and the rows that `volery measure` shares.
 
 use serde::Serialize;
-use volery::{CrowdMeasures, Measures};
+use volery::measure::TrackMeasures;
+use volery::{CrowdMeasures, Flow, Measures};
+use volery_io::{OverTime, Record};
 
 use crate::console::counted;
 
@@ -18,8 +20,13 @@ pub struct Summary {
     pub agent_steps_per_second: f64,
     pub threads: usize,
     pub instruction_set: String,
+    pub search: &'static str,
     pub hash: String,
     pub measures: Measures,
+    /// Each size of sub-flock with how many have it, the largest first.
+    pub flock_sizes: Vec<[usize; 2]>,
+    #[serde(flatten)]
+    pub record: Option<Record>,
 }
 
 impl Summary {
@@ -29,12 +36,15 @@ impl Summary {
         let rate = self.agent_steps_per_second / 1e6;
         let (noun, length, rows) = match &measures.crowd {
             Some(crowd) => ("walker", format!("{steps} ({time:.1} s)"), crowd_rows(crowd)),
-            None => ("agent", steps, flock_rows(measures)),
+            None => ("agent", steps, flock_rows(measures, &self.flock_sizes)),
         };
         let stepping =
             row("stepping", &format!("{stepping_seconds:.3} s, {rate:.1} million agent-steps a second"));
         let agents = counted(self.agents as u64, noun);
-        format!("{scene}: {agents}, {length}, seed {seed}\n{stepping}{}{}", rows.concat(), row("hash", hash))
+        let (rows, hash) = (rows.concat(), row("hash", hash));
+        let record: String = self.record.iter().flat_map(record_rows).collect();
+        let gap = if record.is_empty() { "" } else { "\n" };
+        format!("{scene}: {agents}, {length}, seed {seed}\n{stepping}{rows}{hash}{gap}{record}")
     }
 }
 
@@ -42,12 +52,84 @@ fn row(label: &str, value: &str) -> String {
     format!("  {label:15} {value}\n")
 }
 
-fn flock_rows(measures: &Measures) -> Vec<String> {
+/// A number to four significant digits.
+fn figure(number: f64) -> String {
+    match number.abs() {
+        0.0 => "0".into(),
+        size @ 1e-3..1e7 => format!("{number:.*}", (3.0 - size.log10().floor()).max(0.0) as usize),
+        _ => format!("{number:.3e}"),
+    }
+}
+
+fn flock_rows(measures: &Measures, sizes: &[[usize; 2]]) -> Vec<String> {
+    let sizes = sizes.iter().flat_map(|&[size, count]| std::iter::repeat_n(size.to_string(), count));
+    let sizes: Vec<String> = sizes.take(5).chain((measures.flocks > 5.0).then(|| "...".into())).collect();
+    let of = if sizes.is_empty() { "" } else { ", of " };
     vec![
         row("polarization", &format!("{:.3}", measures.polarization)),
         row("mean speed", &format!("{:.3}", measures.mean_speed)),
         row("mean neighbours", &format!("{:.1}", measures.mean_neighbors)),
+        row("milling", &format!("{:.3}", measures.milling)),
+        row("nearest other", &figure(measures.nearest_distance)),
+        row("sub-flocks", &format!("{}{of}{}", measures.flocks, sizes.join(", "))),
     ]
+}
+
+/// A table of the measures over time, and the turning front.
+pub fn record_rows(record: &Record) -> Vec<String> {
+    let width = record.over_time.keys().map(|name| name.chars().count()).max().unwrap_or(0).max(15);
+    let line = |name: &str, [mean, error, susceptibility, binder]: [&str; 4]| {
+        format!("  {name:width$} {mean:>10} {error:>11} {susceptibility:>15} {binder:>8}\n")
+    };
+    let samples = record.over_time.values().map(|it| it.statistics.samples).max();
+    let header = ["mean", "error ", "susceptibility", "Binder"];
+    let mut rows: Vec<String> =
+        samples.iter().map(|&count| line(&counted(count, "sample"), header)).collect();
+    for (name, OverTime { statistics, susceptibility }) in &record.over_time {
+        let [mean, error, susceptibility] = [statistics.mean, statistics.error, *susceptibility].map(figure);
+        let error = error + if statistics.is_settled() { " " } else { "*" };
+        rows.push(line(name, [&mean, &error, &susceptibility, &format!("{:.3}", statistics.binder)]));
+    }
+    if record.over_time.values().any(|it| !it.statistics.is_settled()) {
+        rows.push("  * at least: the series is shorter than 20 correlation times\n".into());
+    }
+    if let Some(front) = &record.front {
+        rows.push(row("front speed", &figure(front.speed)));
+        rows.push(row("front exponent", &format!("{:.2}; a wave has 1, and diffusion 0.5", front.exponent)));
+        let (reached, lost) = (100.0 * front.reached, 100.0 * front.attenuation);
+        rows.push(row(
+            "front reach",
+            &format!("{reached:.0}% of the agents, losing {lost:.0}% of its turn rate"),
+        ));
+    }
+    rows
+}
+
+/// What tracks show of a crowd.
+pub fn track_rows(crowd: &TrackMeasures) -> Vec<String> {
+    let density = crowd.density.map(density_row);
+    let lanes = crowd.lane_order.map(lane_row);
+    let areas = crowd.areas.iter().map(|(name, area)| {
+        area_row(name, &format!("{:.1} walkers", area.walkers), area.density, area.speed)
+    });
+    density.into_iter().chain(lanes).chain(crowd.lines.iter().map(line_row)).chain(areas).collect()
+}
+
+fn density_row(density: f64) -> String {
+    row("density", &format!("{density:.2} a square metre"))
+}
+
+fn lane_row(order: f64) -> String {
+    row("lane order", &format!("{order:.2}"))
+}
+
+fn line_row((name, Flow { crossings, flow, specific_flow }): (&String, &Flow)) -> String {
+    let flow = format!("{crossings} crossed, {flow:.2} a second, {specific_flow:.2} a metre and second");
+    row(&format!("line {name}"), &flow)
+}
+
+fn area_row(name: &str, count: &str, density: f64, speed: f64) -> String {
+    row(&format!("area {name}"), &format!("{count}, {density:.2} a square metre, at {speed:.2} m/s"))
 }
 
 /// Leaves out what says nothing: travel where nobody has a goal, and the present once the crowd has left.
@@ -63,24 +145,16 @@ fn crowd_rows(crowd: &CrowdMeasures) -> Vec<String> {
     }
     rows.push(row("acceleration", &format!("{acceleration:.2} m/s²")));
     rows.push(row("sharp turns", &format!("{:.2}% of steps", 100.0 * crowd.sharp_turns)));
-    for (name, line) in &crowd.lines {
-        let flow = format!(
-            "{} crossed, {:.2} a second, {:.2} a metre and second",
-            line.crossings, line.flow, line.specific_flow
-        );
-        rows.push(row(&format!("line {name}"), &flow));
-    }
+    rows.extend(crowd.lines.iter().map(line_row));
     if crowd.entered > crowd.arrived {
         rows.push(row("forward speed", &format!("{forward_speed:.2} m/s")));
-        rows.push(row("density", &format!("{density:.2} a square metre")));
-        rows.push(row("lane order", &format!("{:.2}", crowd.lane_order)));
+        rows.push(density_row(*density));
+        rows.push(lane_row(crowd.lane_order));
         if crowd.family_spread > 0.0 {
             rows.push(row("family spread", &format!("{:.2} m", crowd.family_spread)));
         }
         for (name, area) in &crowd.areas {
-            let count = counted(area.walkers, "walker");
-            let state = format!("{count}, {:.2} a square metre, at {:.2} m/s", area.density, area.speed);
-            rows.push(row(&format!("area {name}"), &state));
+            rows.push(area_row(name, &counted(area.walkers, "walker"), area.density, area.speed));
         }
     }
     rows

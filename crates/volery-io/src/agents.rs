@@ -4,8 +4,8 @@ use std::path::Path;
 
 use volery::scene::{MAX_SCALE, Rows, Walker};
 
-use crate::table::Table;
-use crate::{Error, Result, text};
+use crate::table::{Source, Table};
+use crate::{Error, Result};
 
 /// The largest agent table: over 20 million rows at full precision.
 pub const MAX_TABLE_BYTES: u64 = 2 << 30;
@@ -20,8 +20,7 @@ pub(crate) fn state_columns(dimensions: usize) -> &'static [&'static str] {
 /// # Errors
 /// If the file cannot be read, has no rows, or lacks a number.
 pub fn read_agents(path: &Path, dimensions: usize) -> Result<Rows> {
-    let text = text::read(path, MAX_TABLE_BYTES)?;
-    let mut table = Table::new(path, &text, state_columns(dimensions))?;
+    let mut table = Table::new(Source::open(path, MAX_TABLE_BYTES)?, state_columns(dimensions), &[])?;
     let columns = table.required().to_vec();
     // Dropping the depth of a 3D table would run, and give a flock that nobody asked for.
     let depth = table.column("z").zip(table.column("vz")).filter(|_| dimensions == 2);
@@ -49,8 +48,7 @@ pub fn read_agents(path: &Path, dimensions: usize) -> Result<Rows> {
 /// # Errors
 /// If the file cannot be read, has no rows, lacks a position or gives half a goal.
 pub fn read_walkers(path: &Path) -> Result<Rows> {
-    let text = text::read(path, MAX_TABLE_BYTES)?;
-    let mut table = walker_table(path, &text)?;
+    let mut table = walker_table(path)?;
     let columns = Walker::COLUMNS.map(|name| table.column(name));
     let [_, _, goal_x, goal_y, ..] = columns;
     if goal_x.is_some() != goal_y.is_some() {
@@ -73,17 +71,16 @@ pub fn read_walkers(path: &Path) -> Result<Rows> {
 /// Places `error` on the line of a table of walkers that gave the row `index`, if it can be read again.
 pub(crate) fn blame_walker(path: &Path, index: usize, error: Error) -> Option<Error> {
     // A pipe would wait for a second writer.
-    let text = path.is_file().then(|| text::read(path, MAX_TABLE_BYTES))?.ok()?;
-    let mut table = walker_table(path, &text).ok()?;
+    let mut table = path.is_file().then(|| walker_table(path))?.ok()?;
     (0..=index).all(|_| table.next_row() == Ok(true)).then(|| table.blame_row(error))
 }
 
-fn walker_table<'a>(path: &'a Path, text: &'a str) -> Result<Table<'a>> {
+fn walker_table(path: &Path) -> Result<Table<'static>> {
     let (required, optional) = Walker::COLUMNS.split_at(2);
-    Table::with_optional(path, text, required, optional)
+    Table::new(Source::open(path, MAX_TABLE_BYTES)?, required, optional)
 }
 
-fn bounded(table: &mut Table, column: usize) -> Result<f64> {
+pub(crate) fn bounded(table: &mut Table, column: usize) -> Result<f64> {
     let value = table.number(column)?;
     if value.abs() > MAX_SCALE {
         return Err(table.blame_cell(column, &format!("is beyond the limit of ±{MAX_SCALE:e}")));

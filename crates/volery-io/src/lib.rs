@@ -1,4 +1,4 @@
-//! Volery's files: scenes and agent tables in, trajectories out, and the run that joins the two.
+//! Volery's files: scenes, agent tables and tracks in, trajectories and measures out, and the run that joins the two.
 //!
 //! ```
 //! use volery_io::{CsvTrajectory, LoadedScene};
@@ -14,15 +14,18 @@
 mod agents;
 mod error;
 mod output;
+mod recorder;
 mod run;
 mod scene;
 pub mod table;
 pub mod text;
+pub mod tracks;
 mod trajectory;
 
 pub use agents::{MAX_TABLE_BYTES, read_agents, read_walkers};
 pub use error::{Error, Line, Place, Result};
 pub use output::{Output, StagedFile};
+pub use recorder::{OverTime, Record, RecordFiles, Recorder, Sampling};
 pub use run::{Outcome, Sink, run};
 pub use scene::{LoadedScene, MAX_SCENE_BYTES};
 pub use trajectory::{CsvTrajectory, JuelichTrajectory};

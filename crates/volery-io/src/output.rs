@@ -49,6 +49,11 @@ impl StagedFile {
         self.staged.as_deref().unwrap_or(&self.target)
     }
 
+    /// The error with the name of this file, which could not be written.
+    pub fn blame(&self, error: &io::Error) -> io::Error {
+        naming(&self.name, error)
+    }
+
     /// Opens [`path`](Self::path) for writing.
     ///
     /// # Errors
@@ -66,7 +71,11 @@ impl StagedFile {
         self.commit()
     }
 
-    fn commit(self) -> io::Result<()> {
+    /// Puts what was written in its target's place.
+    ///
+    /// # Errors
+    /// If it cannot be renamed.
+    pub fn commit(self) -> io::Result<()> {
         let Self { name, target, staged } = self;
         staged
             .map_or(Ok(()), |staged| staged.persist(target).map_err(|failure| naming(&name, &failure.error)))

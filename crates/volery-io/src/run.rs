@@ -16,6 +16,14 @@ pub trait Sink {
     /// If it cannot be written, which ends the run.
     fn write(&mut self, frame: &Frame, scene: &Scene) -> io::Result<()>;
 
+    /// Looks at the world itself, at the start and after every step, which needs no frame.
+    ///
+    /// # Errors
+    /// As for [`Sink::write`].
+    fn look(&mut self, _world: &World) -> io::Result<()> {
+        Ok(())
+    }
+
     /// Completes its output after the last frame.
     ///
     /// # Errors
@@ -60,6 +68,7 @@ pub fn run(
     loop {
         let is_last = outcome.steps == steps || world.is_finished() || !proceed(outcome.steps);
         let step = world.steps_taken();
+        sinks.iter_mut().try_for_each(|sink| sink.look(world))?;
         for (order, sink) in sinks.iter_mut().filter(|sink| sink.wants(step, is_last)).enumerate() {
             if order == 0 {
                 world.read(&mut frame);

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use crate::{Error, Result};
 
 /// Reads a file of at most `limit` bytes: UTF-8, or whatever its byte-order mark says.
@@ -11,26 +13,49 @@ use crate::{Error, Result};
 /// # Errors
 /// If it is missing, too large or cannot be read.
 pub fn read(path: &Path, limit: u64) -> Result<String> {
-    let bytes = read_bytes(path, limit).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => missing(path),
-        _ => Error::new(format!("cannot read {}: {error}", path.display())),
-    })?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    io::read_to_string(open(path, limit)?).map_err(|error| unreadable(path, &error))
 }
 
-fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    let stated = file.metadata()?.len();
-    let mut bytes = Vec::new();
-    if stated <= limit {
-        // A pipe states no length, so the limit has to hold while reading too.
-        bytes.reserve_exact(stated as usize);
-        file.take(limit + 1).read_to_end(&mut bytes)?;
+/// Like [`read`], for text that is taken a piece at a time. It is always valid UTF-8.
+pub(crate) fn open(path: &Path, limit: u64) -> Result<impl Read + use<>> {
+    let open = || {
+        let file = Limited { file: File::open(path)?, limit, taken: 0 };
+        file.check(file.file.metadata()?.len()).map(|()| file)
+    };
+    let file = open().map_err(|error| unreadable(path, &error))?;
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    Ok(decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true).build(file))
+}
+
+pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::NotFound => missing(path),
+        _ => Error::new(format!("cannot read {}: {error}", path.display())),
     }
-    if stated.max(bytes.len() as u64) > limit {
-        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20)));
+}
+
+/// A pipe states no length, so a limit has to hold while reading too.
+struct Limited {
+    file: File,
+    limit: u64,
+    taken: u64,
+}
+
+impl Limited {
+    fn check(&self, length: u64) -> io::Result<()> {
+        if length > self.limit {
+            return Err(io::Error::other(format!("it is larger than the limit of {} MiB", self.limit >> 20)));
+        }
+        Ok(())
     }
-    Ok(bytes)
+}
+
+impl Read for Limited {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.file.read(buffer)?;
+        self.taken += length as u64;
+        self.check(self.taken).map(|()| length)
+    }
 }
 
 /// Says that there is no such file, and names the likeliest of the same kind beside it.

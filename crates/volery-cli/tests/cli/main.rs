@@ -8,6 +8,7 @@ mod commands;
 mod convert;
 mod crowds;
 mod errors;
+mod measures;
 mod pictures;
 #[cfg(target_os = "linux")]
 mod studio;

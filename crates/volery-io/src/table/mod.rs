@@ -6,66 +6,42 @@
 
 mod header;
 mod number;
-
-use std::path::Path;
+mod source;
 
 use csv::StringRecord;
 
-use self::header::Header;
+pub use self::header::Header;
 use self::number::Marks;
-use crate::{Error, Line, Place, Result};
+pub use self::source::Source;
+use crate::{Error, Place, Result, text};
 
-/// A cursor over the rows of a table.
+/// A cursor over the rows of a table. It holds only a little of the file at a time.
 #[derive(Debug)]
 pub struct Table<'a> {
-    file: &'a Path,
-    text: &'a str,
     header: Header,
     required: Vec<usize>,
     /// The optional columns that it has, with the names that they were asked for by.
     optional: Vec<(usize, &'a str)>,
-    reader: csv::Reader<&'a [u8]>,
+    reader: csv::Reader<Source>,
     row: StringRecord,
-    /// The byte of `text` at which the reader took up the current row.
+    /// The byte of the text at which the reader took up the current row.
     row_start: usize,
     marks: Marks,
 }
 
 impl<'a> Table<'a> {
-    /// Finds the header in `text` that has the `required` columns, whose names are in lower case.
+    /// Finds the header that has the `required` columns, whose names are in lower case, and perhaps the `optional`.
     ///
     /// # Errors
-    /// If a required column is missing or stands twice. Errors name `file`.
-    pub fn new(file: &'a Path, text: &'a str, required: &[&str]) -> Result<Self> {
-        Self::with_optional(file, text, required, &[])
-    }
-
-    /// Like [`Table::new`], for a table that may also have the `optional` columns.
-    ///
-    /// # Errors
-    /// As for [`Table::new`], and if an optional column stands twice.
-    pub fn with_optional(
-        file: &'a Path,
-        text: &'a str,
-        required: &[&str],
-        optional: &[&'a str],
-    ) -> Result<Self> {
+    /// If a required column is missing, or any stands twice.
+    pub fn new(source: Source, required: &[&str], optional: &[&'a str]) -> Result<Self> {
         let help = format!("the header needs the columns `{}`", required.join(","));
-        let wanted: Vec<String> = required.iter().chain(optional).map(|name| header::name(name)).collect();
-        let Some(header) = Header::find(text, &wanted) else {
-            return Err(Error::new("the table has no header").with_help(help).at(Place::File(file.into())));
+        let Some(header) = Header::find(source.head(), &[required, optional].concat(), required.len()) else {
+            return Err(Error::new("the table has no header")
+                .with_help(help)
+                .at(Place::File(source.file().into())));
         };
-        let mut table = Self {
-            file,
-            text,
-            required: Vec::new(),
-            optional: Vec::new(),
-            reader: header::reader(&text[header.line.end..], header.delimiter),
-            row: StringRecord::new(),
-            row_start: header.line.start,
-            marks: Marks::default(),
-            header,
-        };
+        let mut table = Self::under(header, source);
         for name in required {
             let missing = || Error::new(format!("the table has no column `{name}`")).with_help(&help);
             let column = table.only_column(name)?.ok_or_else(|| table.blame_row(missing()))?;
@@ -75,6 +51,25 @@ impl<'a> Table<'a> {
             table.optional.extend(table.only_column(name)?.map(|column| (column, name)));
         }
         Ok(table)
+    }
+
+    /// The rows under a header that was found in the source's [head](Source::head).
+    pub fn under(header: Header, mut source: Source) -> Self {
+        source.skip_to(header.line.end);
+        Self {
+            required: Vec::new(),
+            optional: Vec::new(),
+            reader: header::reader(source, header.delimiter),
+            row: StringRecord::new(),
+            row_start: header.line.start,
+            marks: Marks::default(),
+            header,
+        }
+    }
+
+    /// Its header.
+    pub fn header(&self) -> &Header {
+        &self.header
     }
 
     /// The required columns, in the order that they were asked for.
@@ -94,11 +89,13 @@ impl<'a> Table<'a> {
     pub fn next_row(&mut self) -> Result<bool> {
         loop {
             let start = self.header.line.end + self.reader.position().byte() as usize;
-            let more = header::read(&mut self.reader, &mut self.row, self.header.delimiter);
+            let more = header::read(&mut self.reader, &mut self.row, self.header.delimiter)
+                .map_err(|error| text::unreadable(self.reader.get_ref().file(), &error.into()))?;
             if !more {
                 return self.check_end().map(|()| false);
             }
             self.row_start = start;
+            self.reader.get_mut().forget_before(start);
             if self.is_filler() {
                 continue;
             }
@@ -124,7 +121,8 @@ impl<'a> Table<'a> {
     /// If it is none, or its decimal mark differs from the earlier ones.
     pub fn number(&mut self, column: usize) -> Result<f64> {
         let cell = header::trim(self.row.get(column).unwrap_or_default());
-        self.marks.parse(cell, self.row_start).map_err(|fault| self.blame_cell(column, fault))
+        let line = || self.reader.get_ref().line(self.row_start);
+        self.marks.parse(cell, line).map_err(|fault| self.blame_cell(column, fault))
     }
 
     /// An error about a cell of the current row; `fault` reads on from the cell's text.
@@ -139,20 +137,18 @@ impl<'a> Table<'a> {
 
     /// Places `error` on the current row.
     pub fn blame_row(&self, error: Error) -> Error {
-        self.blame(self.row_start, error)
+        error.at(Place::Line(self.reader.get_ref().line(self.row_start)))
     }
 
-    fn only_column(&self, name: &str) -> Result<Option<usize>> {
+    /// Like [`Table::column`].
+    ///
+    /// # Errors
+    /// If there is more than one.
+    pub fn only_column(&self, name: &str) -> Result<Option<usize>> {
         if self.header.columns(name).nth(1).is_some() {
             return Err(self.blame_row(Error::new(format!("the table has more than one column `{name}`"))));
         }
         Ok(self.column(name))
-    }
-
-    fn blame(&self, row_start: usize, error: Error) -> Error {
-        // The reader counts the line endings before a row as part of it.
-        let start = self.text.len() - self.text[row_start..].trim_start_matches(['\r', '\n']).len();
-        error.at(Place::Line(Line::find(self.file, self.text, start..usize::MAX)))
     }
 
     /// Whether the row is empty, a comment, or the header again, as in files that were joined.
@@ -169,16 +165,17 @@ impl<'a> Table<'a> {
 
     fn check_end(&self) -> Result<()> {
         // An open quote swallows all later rows into one cell, of a column that perhaps nobody reads.
-        let last_row = self.text[self.row_start..].trim();
+        let last_row = String::from_utf8_lossy(self.reader.get_ref().since(self.row_start));
+        let last_row = last_row.trim();
         if last_row.contains(['\r', '\n']) && last_row.matches('"').count() % 2 == 1 {
             return Err(self.blame_row(Error::new("a quote opens in this row and never closes")));
         }
         // Semicolons are what spreadsheets turn to when the comma is taken as the decimal mark.
         match self.marks.doubt().filter(|_| self.header.delimiter != b';') {
-            Some((row_start, cell)) => {
+            Some((line, cell)) => {
                 let message = format!("the comma in {cell:?} could mark decimals or thousands");
                 let help = "write numbers with a decimal point and no thousands separator";
-                Err(self.blame(row_start, Error::new(message).with_help(help)))
+                Err(Error::new(message).with_help(help).at(Place::Line(line.clone())))
             }
             None => Ok(()),
         }

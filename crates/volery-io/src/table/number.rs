@@ -1,21 +1,23 @@
 //! Numbers with a decimal point or a decimal comma, but never both in one table.
 
+use crate::Line;
+
 /// What a table's numbers have shown so far about its decimal mark.
 #[derive(Debug, Default)]
 pub(super) struct Marks {
     has_point: bool,
-    /// The first number with a comma, and the start of its row.
-    first_comma: Option<(usize, String)>,
+    /// The first number with a comma, and its line.
+    first_comma: Option<(Line, String)>,
     /// Whether some comma stood where no thousands separator can.
     comma_is_decimal: bool,
 }
 
 impl Marks {
-    /// Reads a finite number from the row at `row_start`, or says what is wrong with the cell.
-    pub fn parse(&mut self, cell: &str, row_start: usize) -> Result<f64, &'static str> {
+    /// Reads a finite number from a cell on some `line`, or says what is wrong with the cell.
+    pub fn parse(&mut self, cell: &str, line: impl FnOnce() -> Line) -> Result<f64, &'static str> {
         let number: f64 = match cell.parse() {
             Ok(number) => number,
-            Err(_) => self.parse_typed(cell, row_start)?,
+            Err(_) => self.parse_typed(cell, line)?,
         };
         self.has_point = self.has_point || cell.contains('.');
         if self.has_point && self.first_comma.is_some() {
@@ -24,13 +26,13 @@ impl Marks {
         if number.is_finite() { Ok(number) } else { Err("is not a finite number") }
     }
 
-    /// The number with a comma and its row, if every comma so far could be a thousands separator.
-    pub fn doubt(&self) -> Option<(usize, &str)> {
-        let (row_start, cell) = self.first_comma.as_ref().filter(|_| !self.comma_is_decimal)?;
-        Some((*row_start, cell))
+    /// The number with a comma and its line, if every comma so far could be a thousands separator.
+    pub fn doubt(&self) -> Option<(&Line, &str)> {
+        let (line, cell) = self.first_comma.as_ref().filter(|_| !self.comma_is_decimal)?;
+        Some((line, cell))
     }
 
-    fn parse_typed(&mut self, cell: &str, row_start: usize) -> Result<f64, &'static str> {
+    fn parse_typed(&mut self, cell: &str, line: impl FnOnce() -> Line) -> Result<f64, &'static str> {
         let plain = cell.replace('\u{2212}', "-");
         let number = plain.replace(',', ".").parse().map_err(|_| {
             let is_grouped = plain
@@ -46,7 +48,7 @@ impl Marks {
             let could_group =
                 (1..=3).contains(&whole.len()) && !whole.starts_with('0') && fraction.len() == 3;
             self.comma_is_decimal |= !could_group;
-            self.first_comma.get_or_insert_with(|| (row_start, cell.into()));
+            self.first_comma.get_or_insert_with(|| (line(), cell.into()));
         }
         Ok(number)
     }
