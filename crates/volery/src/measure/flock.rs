@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use super::{Correlation, Link, Mean, Measure, flocks, order};
+use super::{Correlation, Link, Mean, Measure, flocks, heaps, order};
 use crate::lanes::{InstructionSet, Vector};
 use crate::scene::{Edges, padded};
 use crate::space::columns::{self, Columns, State};
@@ -230,11 +230,14 @@ impl<'a> Flock<'a> {
     }
 
     fn nearest_distance(&self, grids: &[&Grid]) -> f64 {
-        let (agents, mut thicket) = (together(grids), Thicket::default());
-        thicket.search(&agents, 1, self.arena.period(), self.set);
-        let position = |at| Vector(columns::point(&agents.position, at));
-        let offset = |at| self.arena.shortest(position(thicket.of(at)[0] as usize) - position(at));
-        Mean::of((0..agents.len()).map(|at| offset(at).length().into())).value()
+        let distances = heaps::thinned(&together(grids), 2, |agents| {
+            let mut thicket = Thicket::default();
+            thicket.search(agents, 1, self.arena.period(), self.set);
+            let position = |at| Vector(columns::point(&agents.position, at));
+            let offset = |at| self.arena.shortest(position(thicket.of(at)[0] as usize) - position(at));
+            (0..agents.len()).map(|at| offset(at).length()).collect()
+        });
+        Mean::of(distances.into_iter().map(f64::from)).value()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::heaps;
 use crate::World;
 use crate::lanes::{InstructionSet, Vector};
 use crate::scene::{MAX_NEAREST, MAX_SCALE};
@@ -70,9 +71,9 @@ impl Link {
         }
     }
 
-    /// Whether a sorted grid's strips are near enough to this link's distance to make the search quick.
+    /// Whether a sorted grid's strips are of the height that makes this link's search quick.
     pub(super) fn suits(self, grid: &Grid) -> bool {
-        let Self::Within(distance) = self else { return true };
+        let Self::Within(distance) = self else { return false };
         (distance..2.0 * distance).contains(&grid.spacing.height().into())
     }
 
@@ -84,7 +85,7 @@ impl Link {
         }
     }
 
-    /// Like [`Link::roots`] for agents in any order, and in some order of its own.
+    /// For each of some agents, in an order of its own, a number below their count that names its sub-flock.
     pub(super) fn roots_among(self, agents: &Columns, arena: &Arena, set: InstructionSet) -> Vec<u32> {
         match self {
             Self::Within(distance) => {
@@ -92,7 +93,10 @@ impl Link {
                 Sorter::default().sort(agents, &mut grid, &mut [], set);
                 within(&grid, reach(distance), arena)
             }
-            Self::Nearest(count) => nearest(agents, count, arena, set),
+            Self::Nearest(0) => (0..agents.len() as u32).collect(),
+            Self::Nearest(count) => {
+                heaps::thinned(agents, count.saturating_add(1), |kept| nearest(kept, count, arena, set))
+            }
         }
     }
 }

@@ -21,6 +21,7 @@ mod correlation;
 mod crowd;
 mod flock;
 mod flocks;
+mod heaps;
 mod neighbors;
 mod order;
 mod series;

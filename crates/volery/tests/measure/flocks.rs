@@ -120,3 +120,14 @@ fn too_few_agents_have_no_measure() {
     let heap = Flock::of_frame(&frame_of(0.0, [([1.0, 2.0], [0.0, 0.0]); 40]), &[]);
     assert_eq!(Measure::ALL.map(|it| heap.measure(it)), [0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0]);
 }
+
+#[test]
+fn great_heaps_at_one_point_are_measured_at_once() {
+    let heaps = (0..150_000).map(|at| ([if at % 3 == 0 { 0.0 } else { 9.0 }, 0.0], [1.0, 0.0]));
+    let flock = Flock::of_frame(&frame_of(0.0, heaps.chain([([0.0, 3.0], [1.0, 0.0])])), &[]);
+    assert_eq!(
+        (flock.measure(Measure::NearestDistance), flock.sizes()),
+        (3.0 / 150_001.0, &[100_000, 50_001][..])
+    );
+    assert_eq!(flock.linked(Link::Within(1.0)).sizes(), [100_000, 50_000, 1]);
+}
