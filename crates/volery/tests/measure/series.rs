@@ -44,7 +44,7 @@ fn short_steady_and_drifting_series_give_finite_answers() {
     let of = |values: &[f64]| values.iter().copied().collect::<Series>().statistics();
     assert_eq!(of(&[]), Statistics::default());
     assert_eq!((of(&[3.0]).mean, of(&[3.0]).error, of(&[0.0; 9]).binder), (3.0, 0.0, 0.0));
-    assert_eq!((of(&[1.0, 3.0]).error, of(&[0.25; 9000]).error), (1.0, 0.0));
+    assert_eq!((of(&[1.0, 3.0]).error, of(&vec![0.25; 9000]).error), (1.0, 0.0));
     assert_near(of(&[0.0, 1.0, 0.0, 0.0]).binder, -1.0 / 3.0, 1e-12);
     assert!(!(0..10_000).map(f64::from).collect::<Series>().statistics().is_settled());
 }

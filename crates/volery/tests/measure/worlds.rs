@@ -86,7 +86,10 @@ fn inertia_carries_a_turn_as_a_wave_and_friction_makes_it_diffuse() {
         let rows: Vec<String> = (0..240).map(|at| format!("[{}, {}, 0.1, 0]", at % 60, at / 60)).collect();
         let group =
             format!("model = 'spin'\nnearest = 0\nradius = 1.6\ntemperature = 0\nfriction = {friction}");
-        let mut world = world_from(&format!("world.size = [60, 4]\n[groups.birds]\n{group}\nagents = [{}]", rows.join(",")));
+        let mut world = world_from(&format!(
+            "world.size = [60, 4]\n[groups.birds]\n{group}\nagents = [{}]",
+            rows.join(",")
+        ));
         let (mut turn, mut frame) = (Turn::new(0.1, &world.period()), world.frame());
         for _ in 0..steps {
             turn.watch(&frame);
