@@ -5,8 +5,10 @@ mod console;
 mod convert;
 mod generate;
 mod interrupt;
+mod journal;
 mod measure;
 mod outputs;
+mod plots;
 mod progress;
 mod recording;
 mod run;
@@ -15,6 +17,7 @@ mod search;
 mod studio;
 mod study;
 mod summary;
+mod sweep;
 mod threads;
 mod tune;
 mod validate;
@@ -61,6 +64,8 @@ enum Command {
     Convert(convert::Convert),
     /// Print a crowd of random sizes as a scene file
     Generate(generate::Generate),
+    /// Run a scene over many values of its parameters, for a table and a plot
+    Sweep(Box<sweep::Sweep>),
     /// Search for the parameters that do best across scenes
     Tune(Box<tune::Tune>),
     /// Run published results again, and write a report
@@ -98,6 +103,7 @@ fn execute(command: Option<Command>) -> Result<u8> {
         Some(Command::Scenes(scenes)) => scenes.execute()?,
         Some(Command::Convert(convert)) => convert.execute()?,
         Some(Command::Generate(generate)) => generate.execute()?,
+        Some(Command::Sweep(sweep)) => sweep.execute()?,
         Some(Command::Tune(tune)) => tune.execute()?,
         Some(Command::Bench(bench)) => bench.execute()?,
         Some(Command::Completions { shell }) => {

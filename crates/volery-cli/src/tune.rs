@@ -1,16 +1,17 @@
 //! `volery tune`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use clap::ValueHint;
 use indicatif::HumanDuration;
-use volery_io::{Result, StagedFile};
-use volery_lab::tune::{self, Journal, Report, Tuner};
+use volery_io::Result;
+use volery_lab::tune::{self, Report, Tuner};
 
 use crate::console::{self, counted};
+use crate::journal::{self, JournalOptions};
+use crate::plots::has_extension;
 use crate::progress::Progress;
 use crate::study::StudyOptions;
 use crate::threads::Threads;
@@ -34,12 +35,8 @@ pub struct Tune {
     #[arg(short, long, value_name = "FILE", default_value = "tuned.toml", help_heading = "Output")]
     #[arg(value_hint = ValueHint::FilePath, value_parser = toml_file)]
     out: PathBuf,
-    /// Keep the journal here, to add generations later [default: beside the output, until the end]
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
-    journal: Option<PathBuf>,
-    /// Discard what the journal holds
-    #[arg(long, help_heading = "Output")]
-    restart: bool,
+    #[command(flatten)]
+    journal: JournalOptions,
     /// Print the report as one JSON object
     #[arg(long, help_heading = "Output")]
     json: bool,
@@ -81,40 +78,17 @@ impl Tune {
             _ => self.out.clone(),
         };
         let names: Vec<PathBuf> = owners.iter().copied().map(name).collect();
-        let path = self.journal.clone().unwrap_or_else(|| self.out.with_extension("journal"));
-        // A trial only: files that were staged now would be left behind by a kill.
-        StagedFile::create_all(&[&names[..], std::slice::from_ref(&path)].concat(), &tuner.inputs())?;
-
-        let mut journal = Journal::open(&path)?;
-        let was_empty = !journal.has_scores();
-        if self.restart {
-            journal.clear();
-        }
-        let outcome =
-            tuner.run(Some(&mut journal), watch).and_then(|report| write(&names, &report).map(|()| report));
-        let is_spent =
-            if outcome.is_ok() { self.journal.is_none() } else { was_empty && !journal.has_scores() };
-        drop(journal);
-        if is_spent {
-            fs::remove_file(path).ok();
-        }
-        outcome
+        self.journal.keep(&self.out, &names, &tuner.inputs(), |journal| {
+            let report = tuner.run(Some(journal), watch)?;
+            let texts =
+                report.files.iter().map(|(_, text)| format!("# Written by `volery tune`.\n{text}").into());
+            journal::write_all(&names, &texts.collect::<Vec<_>>()).map(|()| report)
+        })
     }
-}
-
-fn write(names: &[PathBuf], report: &Report) -> Result<()> {
-    for ((file, name), (_, text)) in
-        StagedFile::create_all(names, &[])?.into_iter().zip(names).zip(&report.files)
-    {
-        file.commit_text(&format!("# Written by `volery tune`.\n{text}"))?;
-        console::note(&format!("wrote {}", name.display()));
-    }
-    Ok(())
 }
 
 fn toml_file(text: &str) -> Result<PathBuf, &'static str> {
-    let is_toml = Path::new(text).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    is_toml.then(|| text.into()).ok_or("its name must end with .toml")
+    has_extension(text.as_ref(), "toml").then(|| text.into()).ok_or("its name must end with .toml")
 }
 
 /// Shows a bar for the runs under way, and leaves a line for each generation.

@@ -15,6 +15,7 @@ mod agents;
 mod error;
 mod output;
 mod recorder;
+pub mod row;
 mod run;
 mod scene;
 pub mod table;

@@ -67,8 +67,16 @@ impl StagedFile {
     /// # Errors
     /// If it cannot be written or renamed.
     pub fn commit_text(self, text: &str) -> io::Result<()> {
-        fs::write(self.path(), text).map_err(|error| naming(&self.name, &error))?;
+        self.fill(text.as_bytes())?;
         self.commit()
+    }
+
+    /// Writes `bytes` as the whole file, and leaves the target as it is for now.
+    ///
+    /// # Errors
+    /// If it cannot be written.
+    pub fn fill(&self, bytes: &[u8]) -> io::Result<()> {
+        fs::write(self.path(), bytes).map_err(|error| naming(&self.name, &error))
     }
 
     /// Puts what was written in its target's place.

@@ -6,7 +6,7 @@ use volery::scene::{Agents, Builtin, Setting, TextError};
 use volery::{Scene, World};
 
 use crate::agents::blame_walker;
-use crate::{Error, Place, Result, read_agents, read_walkers, text};
+use crate::{Error, Place, Result, read_agents, read_walkers, row, text};
 
 /// The largest scene file. Agents by the million belong in a table beside it.
 pub const MAX_SCENE_BYTES: u64 = 64 << 20;
@@ -26,7 +26,7 @@ pub struct LoadedScene {
 
 impl LoadedScene {
     /// Opens a built-in scene by its name, or else a scene file (TOML, or the JSON of Brakeza3D), and applies
-    /// `settings` in order.
+    /// `settings` in order. A name such as `sweep.csv:17` stands for [that run](row) of a sweep.
     ///
     /// A file named in the scene (a table, a floor plan or parameters) is relative to the scene's file; one
     /// named in a setting is relative to the working folder.
@@ -34,7 +34,31 @@ impl LoadedScene {
     /// # Errors
     /// If a file cannot be read, or the scene, a table or a setting is at fault.
     pub fn open(name: impl AsRef<Path>, settings: &[Setting]) -> Result<Self> {
-        Self::load(Source::open(name.as_ref())?, settings)
+        let Some((table, run)) = row::split(name.as_ref()) else {
+            return Self::load(Source::open(name.as_ref())?, settings);
+        };
+        let (scene, own) = row::read(table, run)?;
+        let mut loaded = Self::load(Source::open(&scene)?, &[&own, settings].concat())?;
+        loaded.inputs.push(table.into());
+        Ok(loaded)
+    }
+
+    /// The scene as it would have been opened with `more` settings after its own.
+    ///
+    /// # Errors
+    /// As for [`LoadedScene::open`].
+    pub fn with(&self, more: &[Setting]) -> Result<Self> {
+        Self::load(self.source.clone(), &[&self.settings, more].concat())
+    }
+
+    /// The built-in scene or the file that it came from.
+    pub fn name(&self) -> &Path {
+        &self.source.name
+    }
+
+    /// The settings that it was opened with.
+    pub fn settings(&self) -> &[Setting] {
+        &self.settings
     }
 
     /// Like [`LoadedScene::open`], for a scene's text that stands in no file. Errors call it `name`.

@@ -1,4 +1,4 @@
-//! Experiments that run many worlds: tuning parameters, and generated crowds to tune and test on.
+//! Experiments that run many worlds: sweeps, tuning, and generated crowds to tune and test on.
 //!
 //! ```
 //! use volery_lab::tune::{Study, Tuner};
@@ -18,8 +18,12 @@
 
 pub mod crowds;
 mod dice;
+mod journal;
 mod keys;
+pub mod sweep;
 mod trial;
 pub mod tune;
+pub mod validate;
 
+pub use journal::Journal;
 pub use volery_plot as plot;

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use serde_json::{Value, json};
+use volery::measure::{Measure, Series};
 use volery::scene::{Agents, Formation, Rows};
 use volery::{Error, Scene, World};
 use volery_io::Result;
@@ -12,9 +13,9 @@ use crate::dice::Dice;
 use crate::keys;
 
 /// A number to take from a run.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Reading<'a> {
-    /// A dotted path into the JSON of [`World::measures`].
+    /// The name of a [`Measure`], or a dotted path into the JSON of [`World::crowd_measures`].
     pub measure: &'a str,
     /// The step from which samples are averaged; without one it is read at the end.
     pub burn_in: Option<u64>,
@@ -59,26 +60,51 @@ fn write_out_grids(scene: &mut Scene) {
     }
 }
 
-/// Runs a scene to its end, and takes the readings. Samples are `every` steps apart.
+/// The mean of each reading over a run, as [`sample`] takes them.
+pub(crate) fn measure(scene: &Scene, readings: &[Reading], every: u64) -> Result<Vec<f64>> {
+    Ok(sample(scene, readings, every)?.1.iter().map(|samples| samples.statistics().mean).collect())
+}
+
+/// Runs a scene to its end, and takes the readings. Samples are `every` steps apart, and cost only what they need.
 ///
 /// A run that ends before a reading's burn-in gives its last value.
-pub(crate) fn measure(scene: &Scene, readings: &[Reading], every: u64) -> Result<Vec<f64>> {
+pub(crate) fn sample(scene: &Scene, readings: &[Reading], every: u64) -> Result<(World, Vec<Series>)> {
     let mut world = World::new(scene)?;
-    let mut sums = vec![(0.0, 0.0); readings.len()];
+    let mut all_samples = vec![Series::default(); readings.len()];
+    let named =
+        |reading: &Reading| Measure::ALL.into_iter().find(|measure| measure.name() == reading.measure);
+    let measures: Vec<Option<Measure>> = readings.iter().map(named).collect();
     let mut next = readings.iter().filter_map(|reading| reading.burn_in).min().unwrap_or(u64::MAX);
     loop {
-        let steps = next.min(scene.steps) - world.steps_taken();
-        volery_io::run(&mut world, steps, &mut [], |_| true)?;
-        let (step, measures) = (world.steps_taken(), json!(world.measures()));
-        let is_last = step == scene.steps || world.is_finished();
-        for (reading, (sum, samples)) in readings.iter().zip(&mut sums) {
-            if is_last || reading.burn_in.is_some_and(|burn_in| step >= burn_in) {
-                *sum += read(&measures, reading.measure)?;
-                *samples += 1.0;
+        // `volery_io::run` would read the clock twice a step, which a small flock feels.
+        while world.steps_taken() < next.min(scene.steps) && !world.is_finished() {
+            world.step();
+            if let Some(error) = world.failed_edit() {
+                return Err(error.clone().into());
             }
         }
+        let step = world.steps_taken();
+        let is_last = step == scene.steps || world.is_finished();
+        let (flock, mut crowd) = (world.flock(), None);
+        for ((reading, measure), samples) in readings.iter().zip(&measures).zip(&mut all_samples) {
+            // The world that a crowd has left says nothing of how it walked.
+            let is_due = reading.burn_in.is_some_and(|burn_in| step >= burn_in) && !world.is_finished();
+            if is_due || is_last && samples.statistics().samples == 0 {
+                let value = match measure {
+                    Some(measure) => flock.get(*measure),
+                    None => Some(read(
+                        crowd.get_or_insert_with(|| json!(world.crowd_measures())),
+                        reading.measure,
+                    )?),
+                };
+                if let Some(value) = value {
+                    samples.push(value);
+                }
+            }
+        }
+        drop(flock);
         if is_last {
-            return Ok(sums.into_iter().map(|(sum, samples)| sum / samples).collect());
+            return Ok((world, all_samples));
         }
         next = next.saturating_add(every);
     }

@@ -7,7 +7,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use volery::{Scene, World};
-use volery_lab::tune::{Journal, Progress, Report, Study, Tuner};
+use volery_lab::Journal;
+use volery_lab::tune::{Progress, Report, Study, Tuner};
 
 /// A lone boid keeps the speed that it starts with, which is `max_speed`.
 const LONER: &str = r#"[[scenes]]

@@ -1,10 +1,12 @@
 //! The worlds that `volery bench` times, and the options that pick one.
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use indicatif::HumanCount;
-use serde::Serialize;
-use volery::scene::{MAX_AGENTS, MAX_OBSTACLES};
-use volery::{Scene, Workload};
+use serde::{Serialize, Serializer};
+use volery::scene::{MAX_AGENTS, MAX_NEAREST, MAX_OBSTACLES};
+use volery::{Scene, Search, Workload};
+use volery_io::{Error, Result};
 use volery_lab::crowds::CrowdWorkload;
 
 #[derive(clap::Args)]
@@ -18,25 +20,36 @@ pub struct Cases {
 #[derive(clap::Args, Clone, Copy, Serialize)]
 #[command(next_help_heading = "One flock in place of the standard set")]
 pub struct Flock {
-    /// How many boids
+    /// The rule that it flies by
+    #[arg(long, value_name = "NAME", default_value = Workload::default().model, value_parser = model())]
+    pub model: &'static str,
+    /// How many agents
     #[arg(long, value_name = "N", default_value_t = Workload::default().agents)]
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(MAX_AGENTS)))]
-    agents: u32,
+    pub agents: u32,
     /// How many neighbours each has at the start, on average
     #[arg(long, alias = "neighbours", value_name = "N", default_value_t = Workload::default().neighbors)]
     #[arg(value_parser = positive)]
-    neighbors: f64,
+    pub neighbors: f64,
+    /// Above 0, heed this many nearest others in place of all within the radius
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = value_parser!(u32).range(..=i64::from(MAX_NEAREST)))]
+    pub nearest: u32,
+    /// How neighbours are found, which never changes the hash
+    #[arg(long, value_name = "NAME", default_value = "grid", value_parser = crate::search::parser())]
+    #[serde(serialize_with = "name")]
+    pub search: Search,
     /// 2 or 3
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(2..=3))]
-    dimensions: u8,
+    pub dimensions: u8,
     /// How many predators hunt them
     #[arg(long, value_name = "N", default_value_t = 0)]
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(MAX_AGENTS)))]
-    predators: u32,
+    pub predators: u32,
     /// How many obstacles stand in their way
     #[arg(long, value_name = "N", default_value_t = 0)]
     #[arg(value_parser = value_parser!(u32).range(..=MAX_OBSTACLES as i64))]
-    obstacles: u32,
+    pub obstacles: u32,
 }
 
 #[derive(clap::Args, Clone, Copy, Serialize)]
@@ -66,8 +79,7 @@ impl Cases {
         if let Some(case) = self.flock.map(Case::Flock).or(self.crowd.map(Case::Crowd)) {
             return vec![case];
         }
-        let Workload { agents, neighbors, .. } = Workload::default();
-        let usual = Flock { agents, neighbors, dimensions: 2, predators: 0, obstacles: 0 };
+        let usual = self.flock();
         let flocks = [
             Flock { agents: 1_000, ..usual },
             usual,
@@ -76,27 +88,64 @@ impl Cases {
             Flock { neighbors: 200.0, ..usual },
             Flock { dimensions: 3, ..usual },
             Flock { predators: 100, obstacles: 100, ..usual },
+            Flock { nearest: 7, dimensions: 3, ..usual },
         ];
-        let crowds =
-            [(1_000, 0), (agents, 0), (agents, 1_000)].map(|(walkers, walls)| Crowd { walkers, walls });
-        flocks.map(Case::Flock).into_iter().chain(crowds.map(Case::Crowd)).collect()
+        let others = Workload::MODELS.into_iter().skip(1).map(|model| Flock { model, ..usual });
+        let crowds = [(1_000, 0), (usual.agents, 0), (usual.agents, 1_000)]
+            .map(|(walkers, walls)| Crowd { walkers, walls });
+        flocks.into_iter().chain(others).map(Case::Flock).chain(crowds.map(Case::Crowd)).collect()
+    }
+
+    /// The flock that the options pick, or else the usual one.
+    pub fn flock(&self) -> Flock {
+        let Workload { model, agents, neighbors, nearest, predators, obstacles, .. } = Workload::default();
+        let search = Search::default();
+        self.flock.unwrap_or(Flock {
+            model,
+            agents,
+            neighbors,
+            nearest,
+            search,
+            dimensions: 2,
+            predators,
+            obstacles,
+        })
     }
 }
 
 impl Case {
-    pub fn scene(self) -> Scene {
+    pub fn scene(self) -> Result<Scene> {
         match self {
-            Self::Flock(Flock { agents, neighbors, dimensions, predators, obstacles }) => {
-                Workload { agents, neighbors, dimensions: dimensions.into(), predators, obstacles }.scene()
+            Self::Flock(Flock {
+                model,
+                agents,
+                neighbors,
+                nearest,
+                dimensions,
+                predators,
+                obstacles,
+                ..
+            }) => {
+                let dimensions = dimensions.into();
+                let scene =
+                    Workload { model, nearest, agents, neighbors, dimensions, predators, obstacles }.scene();
+                if scene.groups[0].model.nearest() != nearest {
+                    return Err(Error::new(format!("the model `{model}` has no `nearest`")));
+                }
+                Ok(scene)
             }
-            Self::Crowd(Crowd { walkers, walls }) => CrowdWorkload { walkers, walls }.scene(),
+            Self::Crowd(Crowd { walkers, walls }) => Ok(CrowdWorkload { walkers, walls }.scene()),
         }
+    }
+
+    pub fn search(self) -> Search {
+        if let Self::Flock(flock) = self { flock.search } else { Search::default() }
     }
 
     /// The headings of its [`cells`](Self::cells).
     pub fn columns(self) -> &'static str {
         match self {
-            Self::Flock(_) => "     agents  neighbours  space  predators  obstacles",
+            Self::Flock(_) => "model   search      agents  neighbours  space  predators  obstacles",
             Self::Crowd(_) => "    walkers       walls",
         }
     }
@@ -104,9 +153,21 @@ impl Case {
     pub fn cells(self) -> String {
         let grouped = |count: u32| HumanCount(count.into()).to_string();
         match self {
-            Self::Flock(Flock { agents, neighbors, dimensions, predators, obstacles }) => {
+            Self::Flock(Flock {
+                model,
+                agents,
+                neighbors,
+                nearest,
+                search,
+                dimensions,
+                predators,
+                obstacles,
+            }) => {
+                let neighbors =
+                    if nearest > 0 { format!("{nearest} nearest") } else { neighbors.to_string() };
                 format!(
-                    "{:>11}{neighbors:>12}{dimensions:>6}D{predators:>11}{obstacles:>11}",
+                    "{model:<8}{:<7}{:>11}{neighbors:>12}{dimensions:>6}D{predators:>11}{obstacles:>11}",
+                    search.name(),
                     grouped(agents)
                 )
             }
@@ -115,6 +176,15 @@ impl Case {
             }
         }
     }
+}
+
+fn model() -> impl TypedValueParser<Value = &'static str> {
+    PossibleValuesParser::new(Workload::MODELS)
+        .map(|name| Workload::MODELS.into_iter().find(|model| *model == name).unwrap_or_default())
+}
+
+fn name<S: Serializer>(search: &Search, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(search.name())
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {

@@ -1,8 +1,11 @@
 //! `volery bench`.
 
 mod case;
+mod searches;
 
-use clap::value_parser;
+use std::path::PathBuf;
+
+use clap::{ValueHint, value_parser};
 use serde::Serialize;
 use volery::{InstructionSet, Scene, World};
 use volery_io::{Error, Result};
@@ -13,13 +16,15 @@ use crate::progress::Progress;
 use crate::threads::Threads;
 
 const EXAMPLES: &str = "\
-A flock is default boids that start evenly spread in a wrapped world. A crowd is default walkers in
-counterflow, at one per square metre. Only stepping is timed.
+A flock starts evenly spread in a wrapped world. A crowd is default walkers in counterflow, at one per
+square metre. Only stepping is timed.
 
 Examples:
   volery bench
   volery bench --agents 1000000 --threads 1 --repeat 3
   volery bench --agents 100000 --warmup 1000 --json
+  volery bench --model vicsek --nearest 7 --search kd-tree
+  volery bench --searches --out searches.png
   volery bench --walkers 100000 --walls 1000 --threads 1";
 
 #[derive(clap::Args)]
@@ -43,6 +48,13 @@ pub struct Bench {
     /// Print the one case as a scene file, and time nothing
     #[arg(long, conflicts_with = "json")]
     print_scene: bool,
+    /// Compare the neighbour searches' build and query times, in flocks up to `--agents`
+    #[arg(long, conflicts_with_all = ["print_scene", "steps", "search", "Crowd"])]
+    searches: bool,
+    /// Plot that comparison (.png, .svg); may be repeated
+    #[arg(short, long, value_name = "FILE", requires = "searches")]
+    #[arg(value_hint = ValueHint::FilePath, value_parser = crate::plots::name)]
+    out: Vec<PathBuf>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -64,6 +76,9 @@ struct Timing {
 
 impl Bench {
     pub fn execute(&self) -> Result<()> {
+        if self.searches {
+            return self.threads.install(|| self.compare(self.cases.flock()));
+        }
         let cases = self.cases.all();
         if self.print_scene {
             let [case] = &cases[..] else {
@@ -71,12 +86,12 @@ impl Bench {
                     Error::new("`--print-scene` needs one case").with_help("give `--agents` or `--walkers`")
                 );
             };
-            return console::print(&case.scene().to_toml()?);
+            return console::print(&case.scene()?.to_toml()?);
         }
         self.threads.install(|| {
             let mut timings: Vec<Timing> = Vec::new();
             for case in cases {
-                let scene = case.scene();
+                let scene = case.scene()?;
                 let mut best = self.time(case, &scene)?;
                 for _ in 1..self.repeat {
                     let rate = self.time(case, &scene)?.agent_steps_per_second;
@@ -91,11 +106,17 @@ impl Bench {
         })
     }
 
-    fn time(&self, case: Case, scene: &Scene) -> Result<Timing> {
+    fn world(&self, scene: &Scene) -> Result<World> {
         let mut world = World::new(scene)?;
         if let Some(instruction_set) = self.instruction_set {
             world.set_instruction_set(instruction_set);
         }
+        Ok(world)
+    }
+
+    fn time(&self, case: Case, scene: &Scene) -> Result<Timing> {
+        let mut world = self.world(scene)?;
+        world.set_search(case.search())?;
         let mut progress = Progress::new(self.warmup.saturating_add(self.steps), "step");
         let mut run = |steps, before: u64| {
             volery_io::run(&mut world, steps, &mut [], |done| {

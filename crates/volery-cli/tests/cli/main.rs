@@ -12,6 +12,7 @@ mod measures;
 mod pictures;
 #[cfg(target_os = "linux")]
 mod studio;
+mod sweeps;
 mod trajectories;
 mod tuning;
 #[cfg(unix)]

@@ -3,7 +3,6 @@
 //! A [`Study`] says what to do, a [`Tuner`] does it on rayon's current thread pool, and a [`Report`] has the
 //! result, which depends on the study alone.
 
-mod journal;
 mod parameter;
 mod report;
 mod round;
@@ -18,7 +17,6 @@ use std::path::PathBuf;
 use volery::Scene;
 use volery_io::Result;
 
-pub use self::journal::Journal;
 pub use self::parameter::Bounds;
 use self::parameter::Parameter;
 pub use self::report::{Change, Named, Report, Section, Standing, Tuned};
@@ -27,6 +25,7 @@ use self::search::{FAILED, Search};
 pub use self::study::{Entry, Study};
 use self::subject::Subject;
 pub use self::term::{Aim, Term};
+use crate::Journal;
 use crate::keys::Key;
 
 /// How far a [`Tuner`] has come.
@@ -169,7 +168,8 @@ impl<'a> Tuner<'a> {
     ) -> Result<Vec<Vec<f64>>> {
         let generations = self.study.generations as usize;
         let mut history = match &mut journal {
-            Some((journal, fingerprint)) => journal.resume(*fingerprint, search.population)?,
+            Some((journal, fingerprint)) => journal
+                .resume("study", *fingerprint, |scores: &Vec<f64>| scores.len() == search.population)?,
             None => Vec::new(),
         };
         history.truncate(generations);
