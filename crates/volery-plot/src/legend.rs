@@ -63,7 +63,7 @@ impl Legend {
         }
         let style = lettering(SIZE).pos(Pos::new(HPos::Left, VPos::Center));
         for (row, (name, pen)) in (0..).zip(&self.rows) {
-            let (x, y) = (left + MARGIN, top + (MARGIN + ROW) / 2 + row * ROW);
+            let (x, y) = (left + MARGIN, top + MARGIN.midpoint(ROW) + row * ROW);
             area.draw_text(name, &style, (x + SAMPLE + MARGIN, y))?;
             let Some(pen) = pen else { continue };
             pen.line(area, vec![(x, y), (x + SAMPLE, y)])?;

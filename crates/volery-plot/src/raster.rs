@@ -44,11 +44,11 @@ fn outline(shape: &Shape) -> Option<Path> {
             path.finish()
         }
         &Shape::Circle((x, y), radius) => PathBuilder::from_circle(x as f32, y as f32, radius as f32),
-        Shape::Text(Text { text, size, at, before, drop, is_turned }) => {
-            let place = Transform::from_translate(-before * font::width(text, *size), *drop)
+        Shape::Text(Text { line, size, at, before, drop, is_turned }) => {
+            let place = Transform::from_translate(-before * font::width(line, *size), *drop)
                 .post_rotate(if *is_turned { -90.0 } else { 0.0 })
                 .post_translate(at.0 as f32, at.1 as f32);
-            font::outline(text, *size)?.transform(place)
+            font::outline(line, *size)?.transform(place)
         }
     }
 }

@@ -36,7 +36,7 @@ pub enum Shape {
 }
 
 pub struct Text {
-    pub text: String,
+    pub line: String,
     pub size: f32,
     pub at: BackendCoord,
     /// The share of its width that lies before `at`.
@@ -136,7 +136,7 @@ impl DrawingBackend for &mut Sheet {
         };
         if !text.is_empty() {
             let is_turned = matches!(style.transform(), FontTransform::Rotate270);
-            let text = Text { text: text.into(), size, at, before, drop, is_turned };
+            let text = Text { line: text.into(), size, at, before, drop, is_turned };
             self.add(Shape::Text(text), &style.color(), true);
         }
         Ok(())

@@ -27,11 +27,11 @@ fn element(Mark { shape, color, stroke }: &Mark) -> String {
             format!("<polyline points=\"{}\" {paint}/>\n", points.join(" "))
         }
         Shape::Circle((x, y), radius) => format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" {paint}/>\n"),
-        Shape::Text(Text { text, size, at: (x, y), before, drop, is_turned }) => {
+        Shape::Text(Text { line, size, at: (x, y), before, drop, is_turned }) => {
             let anchor = ["start", "middle", "end"][(before * 2.0) as usize];
             let turn =
                 if *is_turned { format!(r#" transform="rotate(-90 {x} {y})""#) } else { String::new() };
-            let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+            let text = line.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
             format!(
                 "<text x=\"{x}\" y=\"{}\" font-size=\"{size}\" text-anchor=\"{anchor}\"{turn} {paint}>{text}</text>\n",
                 y + *drop as i32
