@@ -133,7 +133,7 @@ impl Theme {
     /// that an inspection gives it.
     pub fn forces(self) -> impl Iterator<Item = (&'static str, Rgb)> {
         // The three rules lie far apart in hue, and the rarer forces between them.
-        const HUES: [(&str, f32, f32); 24] = [
+        const HUES: [(&str, f32, f32); 29] = [
             ("separation", 55.0, 0.15),
             ("alignment", 245.0, 0.13),
             ("cohesion", 150.0, 0.16),
@@ -154,6 +154,11 @@ impl Theme {
             ("follow", 85.0, 0.14),
             ("wander", 125.0, 0.14),
             ("wind", 215.0, 0.09),
+            ("repulsion", 55.0, 0.15),
+            ("orientation", 245.0, 0.13),
+            ("attraction", 150.0, 0.16),
+            ("neighbors", 245.0, 0.13),
+            ("momentum", 85.0, 0.14),
             ("seen", 225.0, 0.13),
             ("felt", 330.0, 0.14),
             ("route", 150.0, 0.16),

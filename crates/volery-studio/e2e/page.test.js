@@ -79,6 +79,7 @@ test("a flock holds still while the timeline is dragged, and flies on from there
 test("the theme follows the system until it is forced, and preferences hold from the first paint", async (t) => {
   const page = await openPaused(t, browser, server.url, { ...LAPTOP, colorScheme: "light" });
   const studio = await internals(page);
+  await page.locator("#guide").scrollIntoViewIfNeeded();
   const looks = async (dark) => {
     await becomes(() => studio.evaluate(({ host }) => host.state.colors.background[0] < 128), dark);
     for (const text of [
@@ -229,6 +230,8 @@ test("effects, the inspector, pictures and full screen are wired to the stage", 
 test("the guide's table of presets agrees with the scenes", async (t) => {
   const page = await openPaused(t, browser, server.url);
   const studio = await internals(page);
+  await page.getByRole("link", { name: "How it works" }).click();
+  await page.locator("#presets").waitFor();
   const rows = await page.locator("#presets tbody tr").all();
   assert.equal(rows.length, 6);
   for (const row of rows) {

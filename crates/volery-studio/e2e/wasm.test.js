@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { test } from "node:test";
@@ -15,10 +15,11 @@ import { VOLERY } from "./harness.js";
 const STEPS = 300;
 const SITE = process.env.VOLERY_SITE ?? fileURLToPath(new URL("../../../target/site", import.meta.url));
 const MODULE = execFileSync("xz", ["-dc", path.join(SITE, "host/volery.wasm.xz")], { maxBuffer: 1e8 });
+const LAB = readFileSync(path.join(SITE, "host/lab.wasm"));
 
 /** A paused player, whose time stands still. */
 async function startPlayer() {
-  const player = await WasmPlayer.start(MODULE);
+  const player = await WasmPlayer.start(MODULE, () => LAB);
   const latest = {};
   const ask = (command) => {
     player.receive(JSON.stringify({ ...command, ticket: 1 }));

@@ -1,7 +1,7 @@
 /** Writes the page for the static site, bundled and minified, into the folder that its argument names. */
 
 import assert from "node:assert/strict";
-import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -22,7 +22,7 @@ const wasmHost = {
   setup: ({ onLoad }) => onLoad({ filter: /kind\.js$/ }, () => ({ contents: 'export const KIND = "wasm";' })),
 };
 await build({ ...common, entryPoints: ["host/worker.js", "ui/first-paint.js"], format: "esm" });
-// The editor becomes a file of its own, `editor-HASH.js`, which the page fetches when that is opened.
+// The editor, the lessons and the guide become files such as `editor-HASH.js`, which the page fetches on demand.
 await build({
   ...common,
   entryPoints: ["main.js"],
@@ -40,8 +40,13 @@ const policy = read("../page-policy.txt").trim().replace("script-src 'self'", "$
 let sheets = 0;
 const packed = html
   .replace(/<meta charset.*/, `$&<meta http-equiv="Content-Security-Policy" content="${policy}" />`)
-  .replace(STYLE, () => (sheets++ === 0 ? '<link rel="stylesheet" href="style.css" />' : ""))
-  .replace(/\n\s+/g, "\n");
+  .replace(STYLE, () => (sheets++ === 0 ? '<link rel="stylesheet" href="style.css" />' : ""));
 assert.ok(packed.includes(policy), "index.html has no <meta charset> for the policy to follow");
-writeFileSync(path.join(site, "index.html"), packed);
+mkdirSync(path.join(site, "guide"));
+for (const [name, text] of [
+  ["index.html", packed],
+  ["guide/text.html", read("guide/text.html")],
+]) {
+  writeFileSync(path.join(site, name), text.replace(/\n\s+/g, "\n"));
+}
 copyFileSync(path.join(PAGE, "icon.svg"), path.join(site, "icon.svg"));

@@ -1,9 +1,11 @@
-/** Writes a smaller copy of the WebAssembly module that its first argument names, to where the second says. */
+/** Makes two smaller modules of the one that its first argument names, in the folder that the second does. */
 
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 
 import binaryen from "binaryen";
+
+import { dropLab, keepLab, labImports } from "./split.js";
 
 /** The functions that Rust panics through, by the ends of their mangled names. */
 const PANICS = /9panicking|_fail(ed)?(17h|$)|capacity_overflow|handle_alloc_error|raw_vec12handle_error/;
@@ -30,26 +32,41 @@ function blankPlaces(bytes) {
   return bytes;
 }
 
-const [from, to] = process.argv.slice(2);
+const [from, folder] = process.argv.slice(2);
 const { MutableGlobals, NontrappingFPToInt, SIMD128, BulkMemory, BulkMemoryOpt, SignExt } = binaryen.Features;
 const features = MutableGlobals | NontrappingFPToInt | SIMD128 | BulkMemory | BulkMemoryOpt | SignExt;
-const module = binaryen.readBinary(blankPlaces(readFileSync(from)));
-module.setFeatures(features | binaryen.Features.ReferenceTypes | binaryen.Features.CallIndirectOverlong);
+const bytes = blankPlaces(readFileSync(from));
 
-// The module imports nothing, so a panic can only trap. Trapping at once spares the code that words a message.
-const functions = Array.from({ length: module.getNumFunctions() }, (_, at) => module.getFunctionByIndex(at));
-const panics = functions.filter((one) => PANICS.test(binaryen.Function.getName(one)));
-assert.ok(panics.length > 0, `${from} has lost its names`);
-for (const one of panics) binaryen.Function.setBody(one, module.unreachable());
+function read() {
+  const module = binaryen.readBinary(bytes);
+  module.setFeatures(features | binaryen.Features.ReferenceTypes | binaryen.Features.CallIndirectOverlong);
+
+  // The module has no way to print, so a panic can only trap. Trapping at once spares the code that words a message.
+  const functions = Array.from({ length: module.getNumFunctions() }, (_, at) =>
+    module.getFunctionByIndex(at),
+  );
+  const panics = functions.filter((one) => PANICS.test(binaryen.Function.getName(one)));
+  assert.ok(panics.length > 0, `${from} has lost its names`);
+  for (const one of panics) binaryen.Function.setBody(one, module.unreachable());
+  return module;
+}
 
 binaryen.setOptimizeLevel(2);
 binaryen.setShrinkLevel(2);
 binaryen.setZeroFilledMemory(true);
 // The step's inner loops are functions of their own on purpose: inlined, they take a tenth longer.
 binaryen.setOneCallerInlineMaxSize(100);
-module.runPasses(["remove-unused-module-elements", "inlining"]);
-module.optimize();
-// Copies of one generic function are alike, and compress best as neighbours.
-module.runPasses(["reorder-functions-by-name", "strip-debug", "strip-producers", "strip-target-features"]);
-assert.ok(module.validate());
-writeFileSync(to, module.emitBinary());
+
+/** @type {(module: binaryen.Module, name: string) => void} */
+function write(module, name) {
+  module.runPasses(["remove-unused-module-elements", "inlining"]);
+  module.optimize();
+  // Copies of one generic function are alike, and compress best as neighbours.
+  module.runPasses(["reorder-functions-by-name", "strip-debug", "strip-producers", "strip-target-features"]);
+  assert.ok(module.validate());
+  writeFileSync(`${folder}/${name}`, module.emitBinary());
+}
+
+const player = dropLab(read());
+write(player, "volery.wasm");
+write(keepLab(read(), labImports(player)), "lab.wasm");

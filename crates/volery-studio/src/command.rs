@@ -63,6 +63,17 @@ pub enum Command {
         color_by: Option<Coloring>,
         trails: Option<u32>,
     },
+    Search {
+        name: String,
+    },
+    /// Chooses a measure to plot besides the usual ones, or none.
+    Plot {
+        measure: Option<String>,
+    },
+    /// Starts an experiment, or without one stops it.
+    Lesson {
+        experiment: Option<String>,
+    },
     Load {
         builtin: Option<String>,
         text: Option<String>,
@@ -207,17 +218,30 @@ pub enum Handle {
 impl Command {
     /// Whether it may pass commands that are still waiting, because it does not build on them.
     pub fn is_urgent(&self) -> bool {
-        use Command::{Frame, Pause, Play, Preview, Speed, Theme, View};
+        use Command::{Frame, Pause, Play, Preview, Search, Speed, Theme, View};
         self.starts_afresh()
             || matches!(
                 self,
-                Frame | Play | Pause | Speed { .. } | Theme { .. } | View { .. } | Preview { .. }
+                Frame
+                    | Play
+                    | Pause
+                    | Search { .. }
+                    | Speed { .. }
+                    | Theme { .. }
+                    | View { .. }
+                    | Preview { .. }
             )
     }
 
     /// Whether it replaces the run.
     pub fn starts_afresh(&self) -> bool {
-        matches!(self, Self::Load { .. } | Self::Restart { .. } | Self::Restore { .. })
+        matches!(
+            self,
+            Self::Load { .. }
+                | Self::Restart { .. }
+                | Self::Restore { .. }
+                | Self::Lesson { experiment: Some(_) }
+        )
     }
 
     /// Takes over the work of the command before it, if that is part of the same drag.

@@ -1,7 +1,7 @@
 //! Estimates of how crowded a world is: the pairs of agents that a step compares, and the room left.
 
-use volery::scene::{Agents, Boids, Group, Rows};
-use volery::{Scene, World};
+use volery::scene::{Agents, Boids, Group, Model, Rows};
+use volery::{Scene, Search, World};
 
 use crate::geometry::even_spot;
 
@@ -15,6 +15,15 @@ const WALKER_PAIRS: f64 = 4.0;
 /// The same for a pair of corners in a map of the floor, and for a corner in one walker's search of it.
 const MAP_PAIRS: f64 = 250.0;
 const ROUTE_PAIRS: f64 = 50.0;
+
+/// The same for finding an agent's seven nearest, however dense the flock.
+const NEAREST_PAIRS: f64 = 1600.0;
+/// The same for a pair that brute force tries, and for one that it ranks.
+const TRIED_PAIRS: f64 = 4.0;
+const RANKED_PAIRS: f64 = 20.0;
+/// The same for an agent's share of a tree, and for a pair that any search but the grid hands on.
+const TREE_PAIRS: f64 = 6000.0;
+const FOUND_PAIRS: f64 = 12.0;
 
 /// The engine gives up on a world with less room than this.
 pub const LEAST_FREE_SHARE: f64 = 1e-5;
@@ -65,6 +74,22 @@ pub fn at_present(world: &World) -> f64 {
     })
 }
 
+/// The work of a step with another search than the grid, in pairs.
+pub fn with_search(world: &World, search: Search) -> f64 {
+    let (agents, groups) = (world.len() as f64, &world.scene().groups);
+    let ranks = groups.values().any(|group| group.model.nearest() > 0);
+    let each = match search == Search::BRUTE {
+        true => agents * if ranks { RANKED_PAIRS } else { TRIED_PAIRS },
+        false => TREE_PAIRS,
+    };
+    agents * each + FOUND_PAIRS * at_present(world)
+}
+
+/// The radius within which an agent looks at every other. It finds its nearest by other means.
+pub fn radius(model: &Model) -> f64 {
+    if model.nearest() > 0 { model.spacing() } else { model.reach() }
+}
+
 /// The pairs of so many walkers, if they stand as close as their bodies allow.
 pub fn when_packed(scene: &Scene, walkers: usize) -> f64 {
     let sight = scene.groups.values().map(|group| group.model.reach()).fold(0.0, f64::max);
@@ -95,7 +120,10 @@ fn pairs(scene: &Scene, share: impl Fn(usize, usize, f64) -> f64) -> f64 {
     let size = |group: usize| scene.groups[group].population() as f64;
     let mut pairs = 0.0;
     for (seers, group) in scene.groups.values().enumerate() {
-        for (seen, reach) in watched(scene, seers, group) {
+        if group.model.nearest() > 0 {
+            pairs += size(seers) * NEAREST_PAIRS * (f64::from(group.model.nearest()) / 7.0).max(1.0);
+        }
+        for (seen, reach) in watched(scene, seers, group).filter(|&(_, reach)| reach > 0.0) {
             let all = size(seers) * size(seen);
             pairs += if all < FEW_PAIRS { all } else { all * share(seers, seen, reach) };
         }
@@ -105,7 +133,7 @@ fn pairs(scene: &Scene, share: impl Fn(usize, usize, f64) -> f64) -> f64 {
 
 /// The groups that `group` looks for, and how far.
 fn watched<'a>(scene: &'a Scene, own: usize, group: &'a Group) -> impl Iterator<Item = (usize, f64)> + 'a {
-    let reach = group.model.reach();
+    let reach = radius(&group.model);
     let mates = group.flock_with.iter().map(move |name| (name, reach));
     let others = mates.chain(group.flee.iter().map(|flee| (&flee.from, flee.radius)));
     let others = others.chain(group.evade.iter().map(|evade| (&evade.from, evade.radius)));

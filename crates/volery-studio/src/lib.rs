@@ -19,6 +19,7 @@ mod command;
 mod crowding;
 mod editor;
 mod geometry;
+mod lessons;
 mod limits;
 pub mod link;
 mod player;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use volery::scene::{Agents, Area, Edit, MAX_EDITS, Obstacle};
-use volery::{Error, Result, Scene, World};
+use volery::{Error, Result, Scene, Search, World};
 
 use crate::{crowding, refusal};
 
@@ -15,6 +15,8 @@ const MAX_EDIT_WORK: usize = 4_000_000;
 const CORNER_PAIRS: f64 = 8.0;
 /// Finding routes, at the start or after an edit, may take as long as this many of the longest steps.
 const ROUTING_STEPS: f64 = 2.0;
+/// A search that was chosen for comparison may take this share of the longest step.
+const SEARCH_SHARE: f64 = 0.25;
 /// The most tries at placing agents clear of obstacles.
 const MAX_TRIES: f64 = 2e7;
 const ADVICE: &str = "`volery run` has no such limit";
@@ -93,6 +95,16 @@ impl Limits {
             return Err(refusal(message).with_help(ADVICE));
         }
         self.check_pairs(crowding::at_present(world), world.scene())
+    }
+
+    /// Checks that the agents, as they stand, are few enough for `search`.
+    pub(crate) fn check_search(&self, world: &World, search: Search) -> Result<()> {
+        if search == Search::GRID || crowding::with_search(world, search) <= SEARCH_SHARE * self.pairs {
+            return Ok(());
+        }
+        let message =
+            format!("with so many agents, `{}` would hold up the studio at each step", search.name());
+        Err(refusal(message).with_help("make the flock smaller first"))
     }
 
     /// Changes `scene` as `edit` would change its world's.

@@ -7,9 +7,9 @@ use serde_json::json;
 use volery::Scene;
 use volery::scene::{Edit, Group, Setting};
 
-use crate::Limits;
 use crate::geometry::{tidy, transformed};
 use crate::tools::setting;
+use crate::{Limits, crowding};
 
 /// However many agents there are, each may have this many neighbours before the world grows.
 const FAIR_NEIGHBORS: f64 = 20.0;
@@ -50,7 +50,8 @@ fn fitting_scale(scene: &Scene, limits: &Limits) -> f64 {
     let dimensions = scene.dimensions() as i32;
     let ball = |radius: f64| radius.powi(dimensions) * if dimensions == 3 { PI * 4.0 / 3.0 } else { PI };
     let volume: f64 = scene.world.size.iter().product();
-    let groups = scene.groups.values().map(|group| (group.population() as f64, ball(group.model.reach())));
+    let groups =
+        scene.groups.values().map(|group| (group.population() as f64, ball(crowding::radius(&group.model))));
     let easy = limits.easy_pairs.max(FAIR_NEIGHBORS * scene.population() as f64);
     // A group so small that all may see all needs no room, whatever its radius.
     let crowds = groups.filter(|(count, _)| count * count > easy);
@@ -59,7 +60,7 @@ fn fitting_scale(scene: &Scene, limits: &Limits) -> f64 {
 }
 
 /// The settings that scale the world about its low corner, with its obstacles and homes.
-fn scaled(scene: &Scene, scale: f64) -> Vec<Setting> {
+pub fn scaled(scene: &Scene, scale: f64) -> Vec<Setting> {
     let (space, corner) = (&scene.world, scene.world.corner());
     let place = |axis: usize, x: f64| tidy(corner[axis] + (x - corner[axis]) * scale, space);
     let size: Vec<f64> = space.size.iter().map(|side| tidy(side * scale, space)).collect();

@@ -4,7 +4,7 @@
 //! performs the edits itself, one at a time, so that no call takes longer than a step and an edit.
 
 use volery::scene::{Agents, Edit, Rows};
-use volery::{Result, Scene, World};
+use volery::{Result, Scene, Search, World};
 
 use crate::command::Handle;
 use crate::limits::{Limits, bulk};
@@ -18,6 +18,8 @@ const MAX_CHECKPOINTS: usize = 512;
 const LAST_STEP: u64 = 1_000_000_000;
 /// What a copy of the world takes for each walker, at most.
 const WALKER_BYTES: usize = 256;
+/// What a search other than the grid adds for each agent, at most.
+const TREE_BYTES: usize = 96;
 
 /// A world, and how many of the timeline's edits it has had.
 #[derive(Clone, Debug)]
@@ -35,7 +37,8 @@ impl Moment {
     fn bytes(&self) -> usize {
         let scene = self.world.scene();
         let each = if scene.is_crowd() { WALKER_BYTES } else { 28 + 8 * scene.dimensions() };
-        self.world.len() * each + 128 * bulk(scene) + 8192
+        let tree = if self.world.search() == Search::GRID { 0 } else { TREE_BYTES };
+        self.world.len() * (each + tree) + 128 * bulk(scene) + 8192
     }
 }
 
@@ -88,6 +91,11 @@ impl Timeline {
     /// The last step that is known.
     pub fn end(&self) -> u64 {
         self.end.max(self.target)
+    }
+
+    /// Sets the search of the present world. A seek may bring back one that has another.
+    pub fn set_search(&mut self, search: Search) -> Result<()> {
+        if self.world().search() == search { Ok(()) } else { self.now.world.set_search(search) }
     }
 
     /// Declares that the run goes on at least to `step`.

@@ -1,6 +1,6 @@
 //! One player as a WebAssembly module, for `page/host/wasm.js`.
 //!
-//! Commands and messages pass through one buffer in the module's memory. The module imports nothing.
+//! Commands and messages pass through one buffer in the module's memory. As compiled, it imports nothing.
 
 // Rust counts an exported name as unsafe because it could clash with another. These all have a prefix.
 #![allow(unsafe_code)]

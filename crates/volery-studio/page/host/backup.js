@@ -4,7 +4,7 @@
 
 /** These leave the scene and its edits as they were. */
 const HARMLESS = new Set(
-  "play pause step speed seek theme view select choose save export share preview".split(" "),
+  "play pause step speed seek theme view select choose save export share preview search plot".split(" "),
 );
 /** The least rest between two backups, in milliseconds. */
 const LEAST_REST = 200;
@@ -57,7 +57,7 @@ export class Backup {
    * @param {Frame | null} frame
    * @returns {Promise<string | null>} What to tell the user, if that failed.
    */
-  async restore({ run, name, playing, speed, colorBy, trails, selected }, frame) {
+  async restore({ run, name, playing, speed, colorBy, trails, selected, search, measure }, frame) {
     // The link is used once: a run that brings its player down must not do so for ever.
     const link = this.#link;
     this.#link = null;
@@ -66,6 +66,8 @@ export class Backup {
       { type: playing ? "play" : "pause" },
       { type: "speed", value: speed },
       { type: "view", colorBy, trails },
+      { type: "search", name: search },
+      { type: "plot", measure },
       ...(this.#theme ? [this.#theme] : []),
     ];
     const [restored] = await Promise.allSettled(commands.map(this.#ask));

@@ -134,6 +134,8 @@ class Client {
       if (this.connection.status === "open") this.#emit("state", (this.state = value));
     } else if (type === "hello") {
       void this.#greet(value);
+    } else if (type === "lesson") {
+      this.#emit("lesson", value);
     } else if (type === "error") {
       this.#fail(value.message, waiter);
     } else {

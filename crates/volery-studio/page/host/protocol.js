@@ -124,11 +124,12 @@
 /**
  * @typedef {object} ControlBase
  * @property {string} path What to send in a `set` command. In a crowd, `groups.*.KEY` is for all groups.
+ *   The choice `search` has a command of its own.
  * @property {string | null} group The group that it belongs to; null for the world's, or all groups'.
  * @property {string} label
  * @property {string} meaning
  * @property {string} unit Empty for a pure number.
- * @property {"flock" | "rules" | "motion" | "urges" | "walkers" | "manner" | "goals" | "world"} section
+ * @property {"flock" | "rules" | "motion" | "urges" | "walkers" | "manner" | "goals" | "world" | "search"} section
  * @property {boolean} main Whether it is among the few to show first.
  */
 
@@ -212,6 +213,8 @@
  * @property {Obstacle[]} obstacles
  * @property {Point | null} home Where the attract tool pulls.
  * @property {Control[]} controls
+ * @property {string} search How flocks find their neighbours.
+ * @property {string | null} measure What is plotted of a flock besides its polarization and speed.
  * @property {EditorState | null} editor Null for a scene that the editor does not suit.
  * @property {string[]} notes What to tell the user about pending members, and swarms that have none.
  */
@@ -255,6 +258,20 @@
 /**
  * @typedef {[step: number, polarization: number, meanSpeed: number]
  *   | [step: number, arrived: number, meanSpeed: number, laneOrder: number]} Sample A flock's, or a crowd's.
+ *   Some of a flock's end in the chosen measure.
+ */
+
+/** @typedef {{ name: string, points: number[][] }} Curve A point has an x, a y and one more number. */
+
+/**
+ * How far a lesson's experiment has come. Each of its trials is a new run.
+ *
+ * @typedef {object} Report
+ * @property {string} experiment
+ * @property {"running" | "done" | "stopped"} status An edit, a seek or another run stops it.
+ * @property {number} trial From 1.
+ * @property {number} trials
+ * @property {Curve[]} curves
  */
 
 /**
@@ -297,6 +314,9 @@
  *   | { type: "theme", value: "dark" | "light" }
  *   | { type: "view", colorBy?: ColorBy, trails?: number }
  *   | { type: "set", path: string, value: unknown }
+ *   | { type: "search", name: string }
+ *   | { type: "plot", measure: string | null }
+ *   | { type: "lesson", experiment: string | null }
  *   | { type: "load", builtin: string }
  *   | { type: "load", text: string, name: string }
  *   | { type: "load", link: string }
@@ -360,6 +380,7 @@
  * @property {Hello} hello
  * @property {State} state
  * @property {Frame} frame
+ * @property {Report} lesson
  * @property {{ message: string }} error A `send` that failed, which left the run as it was.
  */
 

@@ -19,9 +19,24 @@ const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 export class WasmPlayer {
   #wasm;
 
-  /** @param {BufferSource} bytes The module. */
-  static async start(bytes) {
-    const { instance } = await WebAssembly.instantiate(bytes);
+  /**
+   * @param {BufferSource} bytes The module.
+   * @param {() => BufferSource} fetchLab Gets the functions that `site/shrink.js` took out, when one is first called.
+   */
+  static async start(bytes, fetchLab) {
+    const module = await WebAssembly.compile(bytes);
+    /** @type {WebAssembly.Exports | undefined} */
+    let lab;
+    /** @type {(name: string) => (...values: unknown[]) => unknown} */
+    const standIn =
+      (name) =>
+      (...values) => {
+        lab ??= new WebAssembly.Instance(new WebAssembly.Module(fetchLab()), { player: instance.exports })
+          .exports;
+        return /** @type {Function} */ (lab[name])(...values);
+      };
+    const standIns = WebAssembly.Module.imports(module).map(({ name }) => [name, standIn(name)]);
+    const instance = await WebAssembly.instantiate(module, { lab: Object.fromEntries(standIns) });
     return new WasmPlayer(/** @type {Exports} */ (/** @type {unknown} */ (instance.exports)));
   }
 

@@ -36,10 +36,23 @@ function work() {
   else if (wait < Infinity) timer = setTimeout(wake, Math.ceil(1000 * wait));
 }
 
+/** The player is in the middle of a call and cannot await this. In a worker, waiting holds up nothing else. */
+function fetchLab() {
+  const request = new XMLHttpRequest();
+  request.open("GET", new URL("lab.wasm", import.meta.url), false);
+  request.responseType = "arraybuffer";
+  request.send();
+  if (request.status !== 200) throw new Error(`cannot fetch ${request.responseURL}: ${request.status}`);
+  return request.response;
+}
+
 async function start() {
   const response = await fetch(new URL("volery.wasm.xz", import.meta.url));
   if (!response.ok || !response.body) throw new Error(`cannot fetch ${response.url}: ${response.status}`);
-  player = await WasmPlayer.start(await new Response(new XzReadableStream(response.body)).arrayBuffer());
+  player = await WasmPlayer.start(
+    await new Response(new XzReadableStream(response.body)).arrayBuffer(),
+    fetchLab,
+  );
   // The page sends nothing before it has had the player's hello.
   onmessage = (event) => {
     player.receive(event.data);

@@ -10,6 +10,9 @@ import { complain } from "./messages.js";
 /** How many positions a logarithmic slider has. */
 const NOTCHES = 200;
 
+/** @type {Record<string, string>} Choices that are not written as a word. */
+const NAMES = { "kd-tree": "k-d tree", bvh: "BVH" };
+
 let fieldsMade = 0;
 
 /**
@@ -69,7 +72,9 @@ export function numberField(about, user) {
   /** @param {number} value */
   function show(value) {
     shown = value;
-    const text = String(Number(value.toPrecision(8)));
+    const round = Number(value.toPrecision(8));
+    // The box has no room for a row of zeros.
+    const text = round !== 0 && Math.abs(round) < 1e-4 ? round.toExponential() : String(round);
     if (!typing) box.value = text;
     // Several positions can round to one value. Moving the thumb among them would trap the arrow keys.
     if (!dragging && valueAt(range.valueAsNumber) !== value) range.valueAsNumber = positionOf(value);
@@ -110,7 +115,9 @@ export function choiceField({ label, choices }, user) {
   const radios = choices.map((choice) => {
     const radio = html("input", { type: "radio", name: id, value: choice.value });
     radio.addEventListener("change", () => user.set(choice.value));
-    row.append(html("label", {}, radio, html("span", {}, choice.label ?? title(choice.value))));
+    row.append(
+      html("label", {}, radio, html("span", {}, choice.label ?? NAMES[choice.value] ?? title(choice.value))),
+    );
     return radio;
   });
   const attributes = { class: "choice", "aria-describedby": meaning.id };

@@ -17,6 +17,7 @@ const SECTIONS = {
   manner: "Seeing and moving",
   goals: "Goals",
   world: "World",
+  search: "Neighbour search",
 };
 
 /**
@@ -34,7 +35,8 @@ function build(host, control) {
   const binding = new Binding(host, {
     read: () => host.state?.controls.find((other) => other.path === path)?.value,
     show: /** @type {(value: number | string) => void} */ (field.show),
-    command: (value) => ({ type: "set", path, value }),
+    command: (value) =>
+      path === "search" ? { type: "search", name: String(value) } : { type: "set", path, value },
   });
   field.element.dataset.path = path;
   return { control, element: field.element, binding };

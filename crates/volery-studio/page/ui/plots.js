@@ -1,14 +1,19 @@
 /** Live plots of a flock's or a crowd's measures over the timeline. */
 
+import { Binding } from "./binding.js";
 import { byId, onClick, setText, throttled } from "./dom.js";
 import { download, fileName } from "./download.js";
-import { measured, whole } from "./format.js";
+import { measured, title, whole } from "./format.js";
 import { Series } from "./series.js";
 
 /** @import { Host } from "../host/protocol.js" */
 
 /** The measures of a sample, after its step. */
 const MEASURES = { flock: ["polarization", "mean_speed"], crowd: ["arrived", "mean_speed", "lane_order"] };
+
+/** Those that are counts, and those that are at most 1. */
+const COUNTS = ["arrived", "flocks"];
+const SHARES = ["polarization", "lane_order", "milling", "largest_flock"];
 
 /** The most points of one curve. */
 const POINTS = 400;
@@ -31,49 +36,75 @@ function roundAbove(value) {
  * Draws into a plot whose view box is the unit square.
  *
  * @param {string} name
- * @param {{ points: number[][], top: number, span: number, step: number, value: number }} plot
+ * @param {{ points: number[][], top: number, span: number, step: number, value: number, words: string }} plot
  */
-function draw(name, { points, top, span, step, value }) {
+function draw(name, { points, top, span, step, value, words }) {
   const x = (/** @type {number} */ at) => (at / span).toFixed(4);
   const line = points.map(([at, level]) => `${x(at)} ${(1 - level / top).toFixed(4)}`).join("L");
   const area = line && `M${line}V1H${x(points[0][0])}Z`;
   byId(`${name}-line`, SVGPathElement).setAttribute("d", line && `M${line}`);
   byId(`${name}-area`, SVGPathElement).setAttribute("d", area);
-  byId(`${name}-now`, SVGPathElement).setAttribute("d", `M${x(step)} ${1 - value / top}h0`);
+  byId(`${name}-now`, SVGPathElement).setAttribute(
+    "d",
+    Number.isNaN(value) ? "" : `M${x(step)} ${1 - value / top}h0`,
+  );
   setText(byId(`${name}-top`), String(top));
-  setText(byId(name), name === "arrived" ? whole(value) : measured(value));
+  setText(byId(name), words);
 }
 
 /** @param {Host} host */
 export function setUpPlots(host) {
   let series = new Series();
-  let run = NaN;
+  let [run, frameRun] = [NaN, NaN];
   const measures = () => MEASURES[host.state?.floor ? "crowd" : "flock"];
 
+  /** A flock's samples may end in this measure, which is then drawn in place of its speed. */
+  const chosen = () => (host.state?.floor ? null : host.state?.measure);
+  const columns = () => measures().concat(chosen() ?? []);
+
   const paint = throttled(150, () => {
-    if (!host.frame) return;
-    const { step, end, present, entered, finished } = host.frame;
-    const samples = series.spread(POINTS).filter(([at]) => at <= end);
-    const span = finished ? Math.max(end, 1) : Math.max(end, LEAST_SPAN);
     // For a moment, a new run's state goes with the old run's frame.
-    if (present.length !== measures().length + 1) return;
-    measures().forEach((measure, index) => {
-      const [points, value] = [samples.map((sample) => [sample[0], sample[index + 1]]), present[index + 1]];
-      const highest = Math.max(value, ...points.map(([, level]) => level));
-      const top = { mean_speed: roundAbove(highest), arrived: Math.max(entered, highest, 1) }[measure] ?? 1;
-      draw(measure.replace("_", "-"), { points, top, span, step, value });
-    });
+    if (!host.frame || frameRun !== run) return;
+    const { step, end, present, entered, finished } = host.frame;
+    const span = finished ? Math.max(end, 1) : Math.max(end, LEAST_SPAN);
+    for (const plot of measures()) {
+      const measure = (plot === "mean_speed" && chosen()) || plot;
+      const column = columns().lastIndexOf(measure) + 1;
+      const samples = series.spread(POINTS, column).filter(([at]) => at <= end);
+      const [points, value] = [samples.map((sample) => [sample[0], sample[column]]), present[column] ?? NaN];
+      const highest = Math.max(value || 0, ...points.map(([, level]) => level));
+      const top =
+        measure === "arrived"
+          ? Math.max(entered, highest, 1)
+          : SHARES.includes(measure)
+            ? 1
+            : roundAbove(highest);
+      const words = Number.isNaN(value) ? "–" : COUNTS.includes(measure) ? whole(value) : measured(value);
+      draw(plot.replace("_", "-"), { points, top, span, step, value, words });
+    }
   });
+
+  const picker = byId("measure", HTMLSelectElement);
+  /** @type {Binding<string>} */
+  const choice = new Binding(host, {
+    read: () => host.state?.measure ?? "",
+    show: (value) => (picker.value = value),
+    command: (value) => ({ type: "plot", measure: value || null }),
+  });
+  picker.addEventListener("change", () => choice.set(picker.value));
 
   host.on("state", (state) => {
     if (state.run !== run) series = new Series();
     run = state.run;
+    choice.refresh();
+    byId("second-plot", SVGSVGElement).ariaLabel = `${title(chosen() ?? "mean_speed")} over the run`;
   });
   host.on("frame", ({ samples }) => {
+    frameRun = run;
     for (const sample of samples) series.add(sample);
     paint();
   });
   onClick("csv", () =>
-    download(new Blob([series.csv(measures())], { type: "text/csv" }), fileName(host, "csv")),
+    download(new Blob([series.csv(columns())], { type: "text/csv" }), fileName(host, "csv")),
   );
 }

@@ -34,10 +34,12 @@ export class Series {
    * About `count` samples, spread evenly. The same ones stay picked as more arrive, so a plot does not shimmer.
    *
    * @param {number} count
+   * @param {number} [column] One that they must have.
    */
-  spread(count) {
-    const stride = 2 ** Math.max(0, Math.ceil(Math.log2(this.samples.length / count)));
-    return this.samples.filter((_, at) => at % stride === 0 || at === this.samples.length - 1);
+  spread(count, column = 0) {
+    const samples = this.samples.filter((sample) => column < sample.length);
+    const stride = 2 ** Math.max(0, Math.ceil(Math.log2(samples.length / count)));
+    return samples.filter((_, at) => at % stride === 0 || at === samples.length - 1);
   }
 
   /**
@@ -46,6 +48,8 @@ export class Series {
    * @param {string[]} measures The names of the columns after the step.
    */
   csv(measures) {
-    return [["step", ...measures].join(), ...this.samples.map((sample) => sample.join()), ""].join("\n");
+    const columns = ["step", ...measures];
+    const rows = this.samples.map((sample) => columns.map((_, at) => sample[at]).join());
+    return [columns.join(), ...rows, ""].join("\n");
   }
 }

@@ -4,20 +4,24 @@ mod editing;
 mod obey;
 mod pace;
 mod samples;
+mod searching;
+mod teaching;
 
 use std::collections::VecDeque;
 
 use serde_json::{Value, json};
+use volery::measure::Measure;
 use volery::scene::MAX_EDITS;
-use volery::{Result, Scene, World};
+use volery::{Result, Scene, Search, World};
 
 use self::pace::Pace;
 use self::samples::Samples;
 use crate::command::{Command, Request};
 use crate::editor::{self, Editor};
+use crate::lessons::Lesson;
 use crate::show::{self, Header, Inspected, Look, Ranges};
 use crate::timeline::Timeline;
-use crate::{Limits, refusal};
+use crate::{Limits, refusal, tools};
 
 /// The seconds without a word from the page after which the player rests.
 const PATIENCE: f64 = 2.0;
@@ -60,6 +64,8 @@ pub struct Player {
     ranges: Ranges,
     selected: Option<u32>,
     editor: Editor,
+    search: Search,
+    lesson: Option<Lesson>,
     inbox: VecDeque<Request>,
     outbox: VecDeque<Message>,
     /// The ticket of the command that is answered when the timeline settles.
@@ -90,7 +96,7 @@ impl Player {
             run: 1,
             name: name.into(),
             original: timeline.start().clone(),
-            samples: Samples::new(timeline.world()),
+            samples: Samples::new(timeline.world(), None, &limits),
             timeline,
             pace: Pace::default(),
             ran_out: false,
@@ -98,6 +104,8 @@ impl Player {
             ranges: Ranges::default(),
             selected: None,
             editor: Editor::default(),
+            search: Search::GRID,
+            lesson: None,
             inbox: VecDeque::new(),
             outbox: VecDeque::new(),
             awaiting: None,
@@ -144,6 +152,9 @@ impl Player {
     /// `now` is in seconds from any start. Returns the seconds until there is more to do, which are infinite
     /// if only a command can bring more.
     pub fn work(&mut self, now: f64) -> f64 {
+        if self.teach(now) {
+            return 0.0;
+        }
         let is_watched = now - *self.heard_at.get_or_insert(now) < PATIENCE;
         let is_runs_turn = self.has_obeyed;
         self.has_obeyed = !is_runs_turn && self.obey_inbox(now);
@@ -162,7 +173,8 @@ impl Player {
         }
         self.post_frame();
 
-        if self.is_behind(is_watched) || (is_runs_turn && !self.inbox.is_empty()) {
+        let is_lesson_due = self.lesson.as_ref().is_some_and(|lesson| lesson.is_due);
+        if is_lesson_due || self.is_behind(is_watched) || (is_runs_turn && !self.inbox.is_empty()) {
             return 0.0;
         }
         let for_command = self.inbox.front().map_or(f64::INFINITY, |first| self.delay(&first.command, now));
@@ -221,7 +233,11 @@ impl Player {
         let before = self.timeline.step();
         let outcome = self.timeline.advance();
         self.pace.count(self.timeline.step() - before);
-        self.samples.record(self.timeline.world());
+        self.keep_search();
+        self.samples.record(self.timeline.world(), &self.limits);
+        if let Some(lesson) = &mut self.lesson {
+            lesson.is_due = self.timeline.step() > before;
+        }
         self.drawn = None;
         self.state.1 |= outcome != Ok(false);
         if self.pace.playing && self.timeline.is_finished() {
@@ -251,7 +267,7 @@ impl Player {
             is_still,
             seeking: timeline.step() < timeline.target() || !(playing || is_still),
             steps_per_second: self.pace.steps_per_second(),
-            present: self.samples.present(timeline.world(), is_still),
+            present: self.samples.present(timeline.world(), is_still, &self.limits),
             samples: self.samples.take_new(timeline.step()),
             inspection,
             focus: (self.editor.chosen.as_ref())
@@ -269,7 +285,10 @@ impl Player {
         }
         let world = self.timeline.world();
         let mut state = self.look.state(world);
-        state["controls"] = self.ranges.controls(world.scene(), &self.limits).into();
+        state["controls"] = self.ranges.controls(world, self.search, &self.limits).into();
+        state["home"] = json!(tools::lure(world.scene(), &self.original));
+        state["search"] = self.search.name().into();
+        state["measure"] = self.samples.measure().map(Measure::name).into();
         state["editor"] = self.editor.state(world.scene());
         state["notes"] = world.scene().member_notes().into();
         state["run"] = self.run.into();

@@ -21,12 +21,17 @@ const MAX_LINK_ROWS: usize = 100_000;
 
 impl Player {
     pub(super) fn obey(&mut self, ticket: Option<u64>, command: Command) {
-        use Command::{Backup, Export, Load, Preview, Restart, Save, Seek, Share, Step};
+        use Command::{Backup, Export, Load, Preview, Restart, Restore, Save, Seek, Share, Step};
         let sets_out = matches!(command, Seek { .. } | Step | Load { .. } | Restart { .. });
         if !matches!(command, Save | Export { .. } | Share | Backup | Preview { .. }) {
             (self.drawn, self.state.1) = (None, true);
         }
+        // These would spoil an experiment. The lesson's own commands end it when they have been understood.
+        if matches!(command, Seek { .. } | Load { .. } | Restart { .. } | Restore { .. } | Command::Tool(_)) {
+            self.end_lesson("stopped");
+        }
         let outcome = self.carry_out(command);
+        self.keep_search();
         if sets_out && outcome.is_ok() {
             // This is answered on arrival, and the one that it overtakes at once.
             let overtaken = std::mem::replace(&mut self.awaiting, ticket);
@@ -59,6 +64,13 @@ impl Player {
                 self.look.coloring = color_by.unwrap_or(self.look.coloring);
                 self.look.trails = trails.map_or(self.look.trails, |trails| trails.min(View::MAX_TRAILS));
             }
+            Command::Search { name } => self.choose_search(&name)?,
+            Command::Plot { measure } => {
+                let measure = measure.map(|name| name.parse()).transpose()?;
+                self.samples.choose(measure, self.timeline.world(), &self.limits);
+            }
+            Command::Lesson { experiment: Some(name) } => self.start_lesson(&name)?,
+            Command::Lesson { experiment: None } => self.end_lesson("stopped"),
             Command::Load { builtin: Some(name), .. } => {
                 self.load(Scene::builtin(&name)?, Builtin::named(&name)?.name)?;
             }
@@ -96,7 +108,7 @@ impl Player {
         Ok(Value::Null)
     }
 
-    fn set_playing(&mut self, playing: bool) {
+    pub(super) fn set_playing(&mut self, playing: bool) {
         (self.pace.playing, self.ran_out) = (playing, false);
     }
 
@@ -168,7 +180,7 @@ impl Player {
         self.load(self.limits.read(&link::decode(link)?)?, name)
     }
 
-    fn load(&mut self, scene: Scene, name: &str) -> Result<()> {
+    pub(super) fn load(&mut self, scene: Scene, name: &str) -> Result<()> {
         // Only a saved run has a results version, and its timeline reaches to where it was saved.
         let (caveat, end) = (scene.caveat(), scene.results.map_or(0, |_| scene.steps));
         self.begin(scene)?;
@@ -186,7 +198,7 @@ impl Player {
 
     fn begin(&mut self, scene: Scene) -> Result<()> {
         self.timeline = Timeline::new(scene, self.limits)?;
-        self.samples = Samples::new(self.timeline.world());
+        self.samples = Samples::new(self.timeline.world(), self.samples.measure(), &self.limits);
         self.pace.jump_to(0);
         self.revive();
         self.look.forget_flocks();

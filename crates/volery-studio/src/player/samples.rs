@@ -1,8 +1,10 @@
 //! The points of the page's plots, along the whole timeline.
 
 use volery::World;
+use volery::measure::Measure;
 
 use crate::show::Sample;
+use crate::{Limits, crowding};
 
 /// The most samples that are kept. Beyond that, the older ones are thinned.
 const MAX_SAMPLES: usize = 16_384;
@@ -12,6 +14,13 @@ const AGENTS_PER_STEP: usize = 20_000;
 const WALKERS_PER_STEP: usize = 200;
 /// The most steps between two samples of a crowd.
 const CROWD_GAP: usize = 30;
+/// The chosen measure may add this share to the work of the steps, and so many pairs to each: a hundredth of a frame.
+const MEASURE_SHARE: f64 = 0.1;
+const FREE_PAIRS: f64 = 6e5;
+/// What a step costs for an agent without neighbours, in pairs.
+const AGENT_PAIRS: f64 = 150.0;
+/// A paused run is measured afresh if that takes no more than this share of the longest step.
+const EXACT_SHARE: f64 = 0.25;
 
 #[derive(Debug)]
 pub struct Samples {
@@ -19,15 +28,69 @@ pub struct Samples {
     kept: Vec<Sample>,
     /// The step of the last one that the page has.
     sent: Option<u64>,
+    /// What is plotted of a flock besides its polarization and speed.
+    measure: Option<Measure>,
 }
 
 impl Samples {
-    pub fn new(world: &World) -> Self {
-        Self { kept: vec![Sample::of(world)], sent: None }
+    pub fn new(world: &World, measure: Option<Measure>, limits: &Limits) -> Self {
+        let mut samples = Self { kept: vec![Sample::of(world)], sent: None, measure };
+        samples.fill(world, limits);
+        samples
+    }
+
+    pub fn measure(&self) -> Option<Measure> {
+        self.measure
+    }
+
+    /// Takes another measure from now on. Earlier steps get it when they are replayed.
+    pub fn choose(&mut self, measure: Option<Measure>, world: &World, limits: &Limits) {
+        self.measure = measure;
+        if !world.scene().is_crowd() {
+            self.kept.iter_mut().for_each(|sample| sample.3 = None);
+            self.sent = None;
+            self.fill(world, limits);
+        }
+    }
+
+    pub fn record(&mut self, world: &World, limits: &Limits) {
+        self.extend(world);
+        self.fill(world, limits);
+    }
+
+    /// Adds the chosen measure to this step's sample, if the steps since the last one have paid for it.
+    fn fill(&mut self, world: &World, limits: &Limits) {
+        let (step, end) = (world.steps_taken(), self.count_until(world.steps_taken()));
+        if self.kept[end - 1].0 != step {
+            return;
+        }
+        let Some((measure, cost)) = self.affordable(world, limits.pairs) else { return };
+        let allowance =
+            FREE_PAIRS + MEASURE_SHARE * (crowding::at_present(world) + AGENT_PAIRS * world.len() as f64);
+        let mut recent =
+            self.kept[..end].iter().rev().take_while(|it| (step - it.0) as f64 <= cost / allowance);
+        if recent.all(|sample| sample.3.is_none()) {
+            self.kept[end - 1].3 = measured(world, measure);
+        }
+    }
+
+    /// The chosen measure and its cost in pairs, unless that is over `most`.
+    fn affordable(&self, world: &World, most: f64) -> Option<(Measure, f64)> {
+        let (measure, agents) = (self.measure.filter(|_| !world.scene().is_crowd())?, world.len() as f64);
+        let cost = match measure {
+            Measure::Polarization | Measure::MeanSpeed | Measure::Milling => 60.0 * agents,
+            Measure::NearestDistance => 2000.0 * agents,
+            // Beyond so many agents it compares a sample.
+            Measure::CorrelationLength | Measure::Extent => {
+                200.0 * agents + 13.0 * agents.min(4096.0).powi(2)
+            }
+            _ => 1000.0 * agents + 2.0 * crowding::at_present(world),
+        };
+        (cost <= most).then_some((measure, cost))
     }
 
     /// Measures the world, if it is far enough beyond the last sample.
-    pub fn record(&mut self, world: &World) {
+    fn extend(&mut self, world: &World) {
         let gap = match world.scene().is_crowd() {
             true if world.is_finished() => 0,
             true => (world.len() / WALKERS_PER_STEP).min(CROWD_GAP),
@@ -52,8 +115,14 @@ impl Samples {
     }
 
     /// The measures of `world`: its own if they must be `exact`, or else the latest.
-    pub fn present(&self, world: &World, exact: bool) -> Sample {
-        if exact { Sample::of(world) } else { self.kept[self.count_until(world.steps_taken()) - 1] }
+    pub fn present(&self, world: &World, exact: bool, limits: &Limits) -> Sample {
+        let past = &self.kept[..self.count_until(world.steps_taken())];
+        let mut sample = if exact { Sample::of(world) } else { past[past.len() - 1] };
+        if self.measure.is_some() && !world.scene().is_crowd() {
+            let fresh = exact.then(|| measured(world, self.affordable(world, EXACT_SHARE * limits.pairs)?.0));
+            sample.3 = fresh.flatten().or_else(|| past.iter().rev().find_map(|sample| sample.3));
+        }
+        sample
     }
 
     /// What the page lacks up to `step`. If it has more than that, it gets the last one that still holds.
@@ -71,4 +140,10 @@ impl Samples {
     fn count_until(&self, step: u64) -> usize {
         self.kept.partition_point(|sample| sample.0 <= step)
     }
+}
+
+// The static site fetches this function on demand, with all that only it calls.
+#[inline(never)]
+fn measured(world: &World, measure: Measure) -> Option<f64> {
+    world.flock().get(measure)
 }

@@ -1,10 +1,10 @@
 //! The page's sliders and choices. Every number in a group's schema gets one, with its unit and meaning.
 
 use serde_json::{Map, Value, json};
-use volery::Scene;
-use volery::scene::{Group, Manner};
+use volery::scene::{Group, Manner, Model, NoiseKind};
+use volery::{Scene, Search, World};
 
-use crate::Limits;
+use crate::{Limits, crowding};
 
 /// The few that come first, for the largest group.
 const MAIN: [&str; 12] = [
@@ -21,6 +21,18 @@ const MAIN: [&str; 12] = [
     "neighbor_dist",
     "predator_avoidance_weight",
 ];
+/// The same for the models of science.
+const VICSEK_MAIN: [&str; 6] = ["count", "speed", "radius", "noise", "nearest", "noise_kind"];
+const COUZIN_MAIN: [&str; 7] =
+    ["count", "speed", "repulsion", "orientation", "attraction", "max_turn", "noise"];
+const SPIN_MAIN: [&str; 7] = ["count", "coupling", "inertia", "friction", "temperature", "nearest", "radius"];
+/// What each of [`Search::ALL`] does.
+const SEARCHES: [&str; 4] = [
+    "Agents are sorted into strips. All four searches give the same run, and this is the fastest.",
+    "Every agent tries every other, so the work grows with the square of the flock.",
+    "Space is halved again and again, each time along one axis.",
+    "Agents are packed into boxes, and those into larger boxes.",
+];
 /// A crowd's first controls, which work on all its groups: these, and so many of its manner's.
 const CROWD_MAIN: ([&str; 3], usize) = (["count", "speed", "radius"], 4);
 /// A slider reaches about this many times as far as the value that it starts from.
@@ -28,9 +40,14 @@ const HEADROOM: f64 = 3.0;
 /// A slider has at least this many positions.
 const POSITIONS: f64 = 150.0;
 
-/// The upper ends of a run's sliders, by path. They stay put, or a slider would move under the pointer.
+/// What stays put during a run, or a slider would move under the pointer.
 #[derive(Debug, Default)]
-pub struct Ranges(Map<String, Value>);
+pub struct Ranges {
+    /// The sliders' upper ends, by path.
+    ends: Map<String, Value>,
+    /// Whether the main group began by heeding its nearest, so that their number takes the place of its perception.
+    is_topological: Option<bool>,
+}
 
 /// A number in a group.
 struct Parameter {
@@ -44,29 +61,41 @@ struct Parameter {
 }
 
 impl Ranges {
-    pub fn controls(&mut self, scene: &Scene, limits: &Limits) -> Vec<Value> {
+    pub fn controls(&mut self, world: &World, search: Search, limits: &Limits) -> Vec<Value> {
+        let scene = world.scene();
         let flock = scene.groups.values().position(|group| !group.is_predator()).unwrap_or(0);
         let mut controls = Vec::new();
         for (index, (name, group)) in scene.groups.iter().enumerate() {
             let mut values = json!(group);
             let radius = |rule: &str| values[rule]["radius"].as_f64();
             values["perception"] = radius("alignment").zip(radius("cohesion")).map(|(a, b)| a.max(b)).into();
+            if !scene.is_crowd() && group.cell_size.is_none() && crowding::radius(&group.model) > 0.0 {
+                values["cell_size"] =
+                    format!("{:.2e}", world.strips(index).height).parse::<f64>().ok().into();
+            }
+            let is_first = !scene.is_crowd() && index == flock;
+            let is_topological = is_first && *self.is_topological.get_or_insert(group.model.nearest() > 0);
             let (parameters, first) = (parameters(group, &values), controls.len());
             for parameter in &parameters {
                 let path = format!("groups.{name}.{}", parameter.key);
-                let max = self.0.entry(&path).or_insert_with(|| parameter.max(&parameters, limits).into());
+                let max = self.ends.entry(&path).or_insert_with(|| parameter.max(&parameters, limits).into());
                 // Flocks share the limit, so the others' agents come off the top.
                 let is_shared = parameter.key == "count" && parameter.section == "flock";
                 let others = if is_shared { scene.population() - group.population() } else { 0 };
                 let mut control = parameter.control(max.as_f64().unwrap_or_default() - others as f64);
+                if let Some((min, max, step)) = own_scale(&group.model, &parameter.key) {
+                    (control["min"], control["max"], control["step"]) = (min.into(), max.into(), step.into());
+                    control["log"] = (min > 0.0).into();
+                }
                 control["path"] = path.into();
-                control["main"] =
-                    (!scene.is_crowd() && index == flock && MAIN.contains(&parameter.key.as_str())).into();
+                control["main"] = (is_first && is_main(&group.model, is_topological, &parameter.key)).into();
                 controls.push(control);
             }
             for (key, schema) in keys(schema_of(&values)).filter(|(_, schema)| schema["oneOf"].is_array()) {
                 let path = format!("groups.{name}.{key}");
-                controls.push(choice(&path, schema, &values[key], section(group, key)));
+                let mut control = choice(&path, schema, &values[key], section(group, key));
+                control["main"] = (is_first && is_main(&group.model, is_topological, key)).into();
+                controls.push(control);
             }
             controls[first..].iter_mut().for_each(|control| control["group"] = name.as_str().into());
             if scene.is_crowd() && index == 0 {
@@ -75,8 +104,41 @@ impl Ranges {
         }
         let edges = &Scene::schema()["properties"]["world"]["properties"]["edges"];
         controls.push(choice("world.edges", edges, &json!(scene.world.edges), "world"));
+        if !scene.is_crowd() {
+            let each =
+                |(search, meaning): (Search, &str)| json!({ "const": search.name(), "description": meaning });
+            let choices: Value = Search::ALL.into_iter().zip(SEARCHES).map(each).collect();
+            let schema = json!({ "description": "How agents find their neighbours.", "oneOf": choices });
+            controls.push(choice("search", &schema, &search.name().into(), "search"));
+        }
         controls
     }
+}
+
+fn is_main(model: &Model, is_topological: bool, key: &str) -> bool {
+    match (model, key) {
+        (Model::Vicsek(_), _) => VICSEK_MAIN.contains(&key),
+        (Model::Couzin(_), _) => COUZIN_MAIN.contains(&key),
+        (Model::Spin(_), _) => SPIN_MAIN.contains(&key),
+        (_, "nearest") => is_topological,
+        (_, "perception") => !is_topological,
+        _ => MAIN.contains(&key),
+    }
+}
+
+/// The ends and the step of a slider whose range follows from the model. One that starts above 0 is logarithmic.
+fn own_scale(model: &Model, key: &str) -> Option<(f64, f64, f64)> {
+    Some(match (model, key) {
+        (_, "nearest") => (0.0, 20.0, 1.0),
+        (Model::Vicsek(vicsek), "noise") if vicsek.noise_kind == NoiseKind::Angular => {
+            (0.0, std::f64::consts::TAU, 0.01)
+        }
+        (Model::Vicsek(_), "noise") => (0.0, 1.0, 0.005),
+        (Model::Couzin(_), "noise") => (0.0, 0.5, 0.005),
+        (Model::Spin(_), "friction") => (0.01, 30.0, 0.001),
+        (Model::Spin(_), "temperature") => (1e-6, 1.0, 1e-7),
+        _ => return None,
+    })
 }
 
 /// The main controls of a crowd, made from those of its first group.
@@ -153,7 +215,8 @@ fn section(group: &Group, key: &str) -> &'static str {
         None if key.ends_with("_weight") || key.starts_with("global_bias") || key == "neighbor_dist" => {
             "rules"
         }
-        None if MAIN[..2].contains(&key) => "flock",
+        None if MAIN[..2].contains(&key) || key == "nearest" => "flock",
+        None if key == "cell_size" => "search",
         None => "motion",
     }
 }
@@ -202,17 +265,21 @@ impl Parameter {
             "count" if self.section == "flock" => "Flock size".into(),
             "count" => "Walkers".into(),
             "perception" => "Perception radius".into(),
+            "nearest" => "Nearest neighbours".into(),
             key => label(key),
         };
+        // A slider's positions count from its lower end, so that must be a round number too.
+        let least = self.schema["minimum"].as_f64().unwrap_or(0.0);
+        let least = if least > 0.0 { least.max(step(max)) } else { least };
         let sentences = [self.parent, self.schema].map(|schema| schema["description"].as_str());
         json!({
             "label": label,
             "meaning": sentences.into_iter().flatten().collect::<Vec<_>>().join(" ").replace('`', ""),
-            "unit": self.unit(),
+            "unit": if self.key == "nearest" { "" } else { self.unit() },
             "section": self.section,
             "kind": "number",
             "value": self.value,
-            "min": if is_count { 1.0 } else { self.schema["minimum"].as_f64().unwrap_or(0.0) },
+            "min": if is_count { 1.0 } else { least },
             "max": max,
             "step": if is_count { 1.0 } else { step(max) },
             "log": is_count,

@@ -15,9 +15,10 @@ use crate::timeline::Timeline;
 /// The most edits that are marked on the timeline.
 const MARKS: u64 = 200;
 
-/// A step, with a flock's polarization and mean speed, or a crowd's arrivals, mean speed and lane order.
+/// A step, with a flock's polarization, mean speed and now and then a chosen measure, or a crowd's arrivals, mean
+/// speed and lane order.
 #[derive(Clone, Copy, Debug)]
-pub struct Sample(pub u64, f64, f64, Option<f64>);
+pub struct Sample(pub u64, f64, f64, pub Option<f64>);
 
 impl Sample {
     pub fn of(world: &World) -> Self {

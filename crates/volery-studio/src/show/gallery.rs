@@ -1,14 +1,14 @@
 //! What the page is told about the built-in scenes.
 
 use serde_json::{Value, json};
-use volery::scene::{BUILTINS, Group};
+use volery::scene::{BUILTINS, Edges, Group, Model};
 use volery::{Frame, Result, Scene, World};
 use volery_render::{Palette, Theme, shape};
 
 use super::state::{colors, obstacles};
 use super::{SPEEDS, crowd, looks, thumbnail};
-use crate::Limits;
 use crate::geometry::{length, to_page};
+use crate::{Limits, resize};
 
 /// How long a scene runs for its still: long enough to show its pattern, unless it is large.
 const PREVIEW_STEPS: usize = 400;
@@ -61,6 +61,8 @@ fn shelf(scene: &Scene) -> &'static str {
     };
     if scene.is_crowd() {
         "crowd"
+    } else if is_science(scene) {
+        "science"
     } else if scene
         .groups
         .values()
@@ -72,12 +74,41 @@ fn shelf(scene: &Scene) -> &'static str {
     }
 }
 
+fn is_science(scene: &Scene) -> bool {
+    let is_own = |model: &Model| matches!(model, Model::Vicsek(_) | Model::Couzin(_) | Model::Spin(_));
+    scene.groups.values().any(|group| is_own(&group.model) || group.model.nearest() > 0)
+}
+
+/// A smaller scene of the same density, which can be run until it shows its pattern.
+fn miniature(scene: &Scene) -> Result<Scene> {
+    let (mut small, share) = (scene.clone(), PREVIEW_AGENTS as f64 / scene.population() as f64);
+    if share < 1.0 && is_science(scene) {
+        let scale = share.powf(1.0 / scene.dimensions() as f64);
+        small.apply(&resize::scaled(scene, scale))?;
+        for group in small.groups.values_mut() {
+            group.count = group.count.map(|count| ((f64::from(count) * share) as u32).max(1));
+        }
+        for startle in small.edits.iter_mut().filter_map(|edit| edit.startle.as_mut()) {
+            startle.center.iter_mut().chain([&mut startle.radius]).for_each(|length| *length *= scale);
+        }
+    }
+    Ok(small)
+}
+
+/// The middle and the width of a view of a flock that may have flown anywhere.
+fn round_flock(frame: &Frame) -> ([f64; 2], f64) {
+    let count = frame.ids.len() as f64;
+    let mean = [0, 1].map(|axis| frame.agents().map(|agent| agent.position[axis]).sum::<f64>() / count);
+    (mean, 6.0 * frame.agents().map(|agent| apart(agent.position, &mean)).sum::<f64>() / count)
+}
+
 fn builtins() -> impl Iterator<Item = (&'static str, Scene)> {
     BUILTINS.iter().filter_map(|builtin| Some((builtin.name, Scene::builtin(builtin.name).ok()?)))
 }
 
 /// A still of a scene, seen from the front.
 pub fn preview(scene: &Scene, theme: Theme) -> Result<Value> {
+    let scene = &miniature(scene)?;
     let (mut world, palette) = (World::new(scene)?, Palette::new(scene, theme));
     let steps = if scene.is_crowd() {
         halfway(&world).min(PREVIEW_WALKER_STEPS / world.len().max(1))
@@ -88,6 +119,8 @@ pub fn preview(scene: &Scene, theme: Theme) -> Result<Value> {
     let frame = world.frame();
     let solid = thumbnail::meshes(&world, &frame, &palette);
     let window = solid.as_ref().map(|solid| solid.window).or_else(|| close_up(&frame));
+    let roams = is_science(scene) && scene.world.edges == Edges::Open;
+    let window = window.or_else(|| roams.then(|| round_flock(&frame)));
     let round = |number: f64| (number * 100.0).round() / 100.0;
     let rows = (0..frame.ids.len()).step_by(if scene.is_crowd() {
         1

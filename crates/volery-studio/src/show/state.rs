@@ -6,8 +6,7 @@ use volery::{Scene, Strips, World};
 use volery_render::{Palette, Rgb, SHADES, guides, shape};
 
 use super::{Coloring, Look, crowd, looks};
-use crate::geometry::{to_page, transformed};
-use crate::tools::attraction;
+use crate::geometry::transformed;
 
 /// The side, in pixels, of the square view for which least lengths are worked out.
 const VIEW_SIDE: f64 = 960.0;
@@ -16,7 +15,8 @@ impl Look {
     pub fn state(&self, world: &World) -> Value {
         let (scene, theme) = (&Scene { view: self.view(), ..world.scene().clone() }, self.theme);
         let largest = (0..scene.groups.len()).max_by_key(|&group| scene.groups[group].population());
-        let strips = largest.map_or(Strips { height: scene.world.size[1], offset: 0.0 }, |it| world.strips(it));
+        let strips =
+            largest.map_or(Strips { height: scene.world.size[1], offset: 0.0 }, |it| world.strips(it));
         let palette = Palette::new(scene, theme);
         json!({
             "scene": Scene { objects: Vec::new(), brakeza3d: None, ..scene.clone() },
@@ -34,7 +34,7 @@ impl Look {
             "ladybird": crowd::ladybird(theme),
             "colors": colors(&palette),
             "obstacles": obstacles(world),
-            "home": scene.groups.values().find_map(attraction).map(|home| to_page(home, &scene.world)),
+
         })
     }
 

@@ -4,13 +4,13 @@ mod crowd;
 
 use serde_json::{Value, json};
 use volery::scene::{
-    Chase, Edit, Flee, Group, Home, MAX_SCALE, NewAgent, Obstacle, Predator, Setting, Startle, Swarm,
+    Boids, Chase, Edit, Flee, Group, Home, MAX_SCALE, NewAgent, Obstacle, Predator, Setting, Startle, Swarm,
 };
 use volery::{Error, ObstacleId, Result, Scene, World};
 
 use crate::command::{Shape, Tool};
 use crate::editor::swarms;
-use crate::geometry::{check_vector, from_page, length, shortest_side, tidy, transformed};
+use crate::geometry::{check_vector, from_page, length, shortest_side, tidy, to_page, transformed};
 use crate::{Limits, refusal, resize};
 
 /// The group that the predator tool makes, where no group hunts yet.
@@ -124,14 +124,18 @@ impl Bench<'_> {
         Ok(vec![setting(settings)])
     }
 
-    /// Ends the attraction. A group that had a home in the middle of the world gets it back.
+    /// Ends the attraction. A group that had a home of its own gets it back.
     fn release(&self, scene: &Scene) -> Vec<Setting> {
-        let scale = scene.world.size[0] / self.original.world.size[0];
-        let attracted = prey(scene).filter(|(_, group)| attraction(group).is_some());
+        let (scale, corner) = (scene.world.size[0] / self.original.world.size[0], scene.world.corner());
+        let attracted = prey(scene).filter(|(name, _)| attraction(scene, self.original, name).is_some());
         let settings = attracted.map(|(name, _)| {
-            let home = self.original.groups.get(name).and_then(|group| group.home.clone());
-            let home = home.filter(|home| home.center.is_none());
-            let value = home.map(|home| json!(Home { radius: home.radius * scale, ..home }));
+            let value = own_home(self.original, name).cloned().map(|mut home| {
+                home.radius *= scale;
+                for (x, corner) in home.center.iter_mut().flatten().zip(corner) {
+                    *x = corner + (*x - corner) * scale;
+                }
+                json!(home)
+            });
             Setting { path: format!("groups.{name}.home"), value }
         });
         settings.collect()
@@ -169,9 +173,37 @@ pub fn setting(set: Vec<Setting>) -> Edit {
     Edit { set, ..Edit::default() }
 }
 
-/// The point that the attract tool pulls `group` to.
-pub fn attraction(group: &Group) -> Option<&[f64]> {
-    group.home.as_ref().filter(|_| !group.is_predator())?.center.as_deref()
+/// Where the page shows the attract tool's lure.
+pub fn lure(scene: &Scene, original: &Scene) -> Option<Vec<f64>> {
+    prey(scene).find_map(|(name, _)| Some(to_page(attraction(scene, original, name)?, &scene.world)))
+}
+
+/// The point that the attract tool pulls a group to. A roost that the scene came with is none.
+fn attraction<'a>(scene: &'a Scene, original: &Scene, name: &str) -> Option<&'a [f64]> {
+    let has_roost = own_home(original, name).is_some_and(|home| home.center.is_some());
+    scene
+        .groups
+        .get(name)?
+        .home
+        .as_ref()
+        .filter(|home| !has_roost || home.weight == ATTRACTION)?
+        .center
+        .as_deref()
+}
+
+/// A group's home, unless that is a lure which was saved with the scene.
+fn own_home<'a>(scene: &'a Scene, name: &str) -> Option<&'a Home> {
+    scene.groups.get(name)?.home.as_ref().filter(|home| home.center.is_none() || home.weight != ATTRACTION)
+}
+
+/// About how far the farthest of an agent's neighbours is.
+fn sight(scene: &Scene, group: &Group) -> f64 {
+    if group.model.nearest() == 0 {
+        return group.model.reach();
+    }
+    let room = scene.world.size.iter().product::<f64>() / group.population().max(1) as f64;
+    let even = room.powf(1.0 / scene.dimensions() as f64);
+    tidy(2.0 * if group.model.spacing() > 0.0 { group.model.spacing() } else { even }, &scene.world)
 }
 
 fn reset(path: String) -> Setting {
@@ -190,7 +222,8 @@ fn place_of(world: &World, id: u64) -> Result<usize> {
 fn attract(scene: &Scene, center: &[f64]) -> Vec<Setting> {
     let settings = prey(scene).map(|(name, group)| {
         // The pull fades where the flock, packed at its own spacing, would begin. It is not crushed.
-        let across = (group.population() as f64).powf(1.0 / center.len() as f64) * group.model.spacing();
+        let spacing = Some(group.model.spacing()).filter(|&it| it > 0.0).unwrap_or(sight(scene, group) / 2.0);
+        let across = (group.population() as f64).powf(1.0 / center.len() as f64) * spacing;
         let home = Home {
             center: Some(center.into()),
             radius: tidy(across / 5.0, &scene.world),
@@ -220,9 +253,10 @@ fn predator(scene: &Scene, position: Vec<f64>) -> Edit {
         },
         |(name, hunters)| (name.clone(), hunters.clone()),
     );
-    for (fleeing, group) in prey(scene).filter(|(_, group)| group.flee.is_none()) {
-        let radius =
-            if group.model.reach() > 0.0 { 2.0 * group.model.reach() } else { Flee::default().radius };
+    let is_wary =
+        |group: &Group| group.flee.is_some() || group.evade.as_ref().is_some_and(|it| it.from == name);
+    for (fleeing, group) in prey(scene).filter(|(_, group)| !is_wary(group)) {
+        let radius = Some(2.0 * sight(scene, group)).filter(|&it| it > 0.0).unwrap_or(Flee::default().radius);
         let flee = Flee { from: name.clone(), radius, ..Flee::default() };
         set.push(Setting::new(format!("groups.{fleeing}.flee"), json!(flee)));
     }
@@ -256,13 +290,23 @@ fn swarm_predator(scene: &Scene, swarm: &str, position: Vec<f64>) -> Edit {
 fn new_hunters(scene: &Scene) -> (String, Group) {
     let largest = scene.groups.iter().rev().max_by_key(|(_, group)| group.population());
     let (target, quarry) = largest.expect("a scene has a group");
-    let mut boids = quarry.model.boids().cloned().unwrap_or_default();
+    let (speed, sight) = (quarry.model.speeds()[1], sight(scene, quarry));
+    let mut boids = quarry.model.boids().cloned().unwrap_or_else(|| {
+        // It turns on a circle about as wide as its prey sees.
+        let max_force = if sight > 0.0 { 2.0 * speed * speed / sight } else { speed };
+        let mut boids = Boids { min_speed: speed, max_speed: speed, max_force, ..Boids::default() };
+        (boids.alignment.radius, boids.cohesion.radius) = (sight, sight);
+        boids
+    });
     // Hunters keep apart, and do not flock. The product is rounded, or 1.4 times 3 would show as 4.1999….
     boids.max_speed = boids.max_speed * (10.0 * HUNTER_SPEED) / 10.0;
-    boids.separation.radius = 2.0 * quarry.model.reach();
+    (boids.separation.radius, boids.nearest) = (2.0 * sight, 0);
     (boids.alignment.weight, boids.cohesion.weight, boids.noise) = (0.0, 0.0, 0.0);
     let chase = Some(Chase { target: target.clone(), ..Chase::default() });
-    (free_name(scene), Group { chase, ..Group::new(boids, 0) })
+    (
+        free_name(scene),
+        Group { chase, length: quarry.length.map(|length| 2.0 * length), ..Group::new(boids, 0) },
+    )
 }
 
 fn free_name(scene: &Scene) -> String {

@@ -6,9 +6,11 @@
 mod crowds;
 mod editor;
 mod frames;
+mod lessons;
 mod pace;
 mod page;
 mod refusals;
+mod science;
 #[cfg(feature = "server")]
 mod server;
 mod sharing;

@@ -9,6 +9,10 @@ pub struct Page {
     pub now: f64,
     /// The seconds that each step takes.
     pub step_cost: f64,
+    /// The seconds that each piece of work takes besides.
+    pub work_cost: f64,
+    /// The last report of an experiment.
+    pub lesson: Value,
     pub state: Value,
     /// The last frame's header and instances.
     pub frame: (Value, Vec<u8>),
@@ -30,6 +34,8 @@ impl Page {
             player: Player::new(scene, "test", limits).unwrap(),
             now: 0.0,
             step_cost: 0.0,
+            work_cost: 0.0,
+            lesson: Value::Null,
             state: Value::Null,
             frame: (Value::Null, Vec::new()),
             frames: 0,
@@ -61,7 +67,7 @@ impl Page {
     pub fn work(&mut self) -> f64 {
         let before = self.step();
         let wait = self.player.work(self.now);
-        self.now += if self.step() == before + 1 { self.step_cost } else { 0.0 };
+        self.now += self.work_cost + if self.step() == before + 1 { self.step_cost } else { 0.0 };
         while let Some(message) = self.player.next_message() {
             match message {
                 Message::Text(text) => self.read(serde_json::from_str(&text).unwrap()),
@@ -74,6 +80,8 @@ impl Page {
     fn read(&mut self, mut message: Value) {
         if message["type"] == "state" {
             self.state = message["value"].take();
+        } else if message["type"] == "lesson" {
+            self.lesson = message["value"].take();
         } else if message["type"] != "hello" {
             self.answers.push(message);
         }

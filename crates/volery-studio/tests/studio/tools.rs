@@ -18,9 +18,9 @@ fn control(page: &Page, path: &str) -> Value {
 #[test]
 fn every_control_of_a_flock_takes_both_ends_of_its_range_and_keeps_that_range() {
     for builtin in BUILTINS.iter().filter(|builtin| !Scene::builtin(builtin.name).unwrap().is_crowd()) {
-        let mut page =
-            Page::with(&Scene::builtin(builtin.name).unwrap(), Limits { agents: 5_000, ..Limits::WASM });
-        for first in controls(&page) {
+        let scene = Scene::builtin(builtin.name).unwrap();
+        let mut page = Page::with(&scene, Limits { agents: scene.population().max(5_000), ..Limits::WASM });
+        for first in controls(&page).into_iter().filter(|control| control["path"] != "search") {
             let path = first["path"].as_str().unwrap();
             assert!(first["meaning"].as_str().unwrap().ends_with('.'), "{first}");
             let values: Vec<Value> = match first["choices"].as_array() {

@@ -1,9 +1,9 @@
 /** The guide's diagrams. Each rule's arrow is worked out from the neighbours drawn, so it cannot mislead. */
 
-import { byId, svg } from "./dom.js";
-import { paintLadybird } from "./ladybird.js";
+import { byId, svg } from "../ui/dom.js";
+import { paintLadybird } from "../ui/ladybird.js";
 
-/** @import { Host, State } from "../host/protocol.js" */
+/** @import { Hello, Host, State } from "../host/protocol.js" */
 /** @typedef {[x: number, y: number]} Place */
 /** @typedef {[x: number, y: number, degrees: number]} Pose */
 
@@ -216,8 +216,10 @@ export function setUpDiagrams(host) {
     byId(`diagram-${name}`, SVGSVGElement).append(...draw());
 
   // Agents look as they do on the stage.
+  const shape = (/** @type {Hello} */ { triangle }) =>
+    byId("agent", SVGPolygonElement).setAttribute("points", triangle.join(" "));
   host.on("state", drawWalkers);
-  host.on("hello", ({ triangle }) =>
-    byId("agent", SVGPolygonElement).setAttribute("points", triangle.join(" ")),
-  );
+  host.on("hello", shape);
+  if (host.state) drawWalkers(host.state);
+  if (host.hello) shape(host.hello);
 }

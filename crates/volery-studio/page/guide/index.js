@@ -1,0 +1,13 @@
+/** The explanation below the studio. */
+
+import { byId } from "../ui/dom.js";
+import { setUpDiagrams } from "./diagrams.js";
+
+/** @param {import("../host/protocol.js").Host} host */
+export async function showGuide(host) {
+  const response = await fetch("guide/text.html");
+  if (!response.ok) throw new Error(`cannot fetch ${response.url}: ${response.status}`);
+  const text = new DOMParser().parseFromString(await response.text(), "text/html");
+  byId("guide").replaceChildren(...text.body.children);
+  setUpDiagrams(host);
+}

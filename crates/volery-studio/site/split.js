@@ -1,0 +1,62 @@
+/**
+ * Splits off the code that only the lessons, the other searches and the further measures need.
+ *
+ * The player imports those functions. The lab exports them, has its own copy of all that they call, and shares the
+ * player's memory, table and stack. So any choice of functions works, and a poor one only fetches the lab early.
+ */
+
+import binaryen from "binaryen";
+
+/** The lab's functions, by their mangled names. */
+const LAB =
+  /volery_studio(7|\.\.)lessons|7samples8measured|kiddo|rstar|5space6search|\.\.space\.\.search\.\./;
+/** The compiler may have merged a function this short with one that is needed at once. */
+const LEAST_LENGTH = 400;
+
+/** @param {binaryen.Module} module */
+function functions(module) {
+  const nth = (_, at) => binaryen.getFunctionInfo(module.getFunctionByIndex(at));
+  return Array.from({ length: module.getNumFunctions() }, nth);
+}
+
+/** @param {binaryen.Module} module */
+function shared(module) {
+  const table = binaryen.getTableInfo(module.getTableByIndex(0)).name;
+  return { table, stack: binaryen.getGlobalInfo(module.getGlobalByIndex(0)) };
+}
+
+/** Makes a module the player, which imports each of the lab's functions by its number. */
+export function dropLab(module) {
+  functions(module).forEach(({ name, params, results, body }, at) => {
+    // Calls pass through JavaScript, which has no vectors.
+    const hasVector = [params, results].flatMap(binaryen.expandType).includes(binaryen.v128);
+    if (!LAB.test(name) || hasVector || binaryen.emitText(body).length < LEAST_LENGTH) return;
+    module.removeFunction(name);
+    module.addFunctionImport(name, "lab", String(at), params, results);
+  });
+  const { table, stack } = shared(module);
+  module.addTableExport(table, "table");
+  module.addGlobalExport(stack.name, "stack");
+  return module;
+}
+
+/** The numbers of the functions that the player still imports, once it has been optimised. */
+export function labImports(player) {
+  return functions(player).flatMap(({ module, base }) => (module === "lab" ? base : []));
+}
+
+/** Makes a module the lab, which exports the functions with these numbers. */
+export function keepLab(module, numbers) {
+  const [all, { table, stack }] = [functions(module), shared(module)];
+  while (module.getNumExports() > 0)
+    module.removeExport(binaryen.getExportInfo(module.getExportByIndex(0)).name);
+  for (const number of numbers) module.addFunctionExport(all[number].name, number);
+  module.removeElementSegment(binaryen.getElementSegmentInfo(module.getElementSegmentByIndex(0)).name);
+  // This drops the data, which the player has put there already.
+  module.setMemory(1, -1, null);
+  module.addMemoryImport("0", "player", "memory");
+  module.addTableImport(table, "player", "table");
+  module.removeGlobal(stack.name);
+  module.addGlobalImport(stack.name, "player", "stack", stack.type, true);
+  return module;
+}
