@@ -90,3 +90,14 @@ fn bench_times_the_crowd_that_it_prints() {
     assert_eq!(timing["hash"], folder.json("run crowd.toml --steps 5")["hash"]);
     folder.refuse(&format!("{case} --agents 5"), &["--agents", "--walkers"]);
 }
+
+#[test]
+fn validate_writes_a_report_with_its_plots() {
+    let folder = Folder::new();
+    let checks = folder.json("validate --quick bottleneck corridor-and-corner --out report --json");
+    assert_eq!(checks.as_array().unwrap().iter().filter(|check| check["passes"] == true).count(), 5);
+    let page = folder.read("report/validation.md");
+    assert!(page.contains("5 of its 5 checks") && page.contains("(images/bottleneck.png)"), "{page}");
+    assert!(std::fs::read(folder.path("report/images/bottleneck.png")).unwrap().starts_with(b"\x89PNG"));
+    folder.refuse("validate vicsec", &["vicsek"]);
+}
