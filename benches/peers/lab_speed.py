@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-
 from race import CARGO, VOLERY, race
 
 NEAREST = 7

@@ -40,9 +40,9 @@ impl Rows {
     pub fn push(&mut self, id: u32) {
         self.ids.push(id);
         if self.guesses.len() < 2 * self.ids.len() {
-            self.guess_afresh()
+            self.guess_afresh();
         } else {
-            self.guess_from(self.ids.len() - 1)
+            self.guess_from(self.ids.len() - 1);
         }
     }
 

@@ -49,8 +49,7 @@ struct Node {
 impl Node {
     #[inline(always)]
     fn get(&self, lane: usize) -> Bounds {
-        let [[a, b, c], [x, y, z]] = &self.corners;
-        Bounds { low: [a[lane], b[lane], c[lane]], high: [x[lane], y[lane], z[lane]] }
+        Bounds { low: point(&self.corners[0], lane), high: point(&self.corners[1], lane) }
     }
 
     fn push(&mut self, Bounds { low, high }: Bounds) {
@@ -212,12 +211,8 @@ impl Thicket {
                     for lane in members(
                         (real & !farthest.smaller(gap2([points, points], my_box, period))).to_bitmask(),
                     ) {
-                        let point = me.constant([
-                            theirs.position[0][lane],
-                            theirs.position[1][lane],
-                            theirs.position[2][lane],
-                        ]);
-                        let mut distance2 = distance_squared(point - me, period);
+                        let offered = me.constant(point(&theirs.position, lane));
+                        let mut distance2 = distance_squared(offered - me, period);
                         if at == own {
                             distance2 = Fan::select(
                                 Fan::indices(simd, 0).simd_eq(lane as u32),
@@ -264,6 +259,11 @@ fn stack_up(level: &mut Vec<Node>, boxes: impl Iterator<Item = Bounds>) {
         level.resize(at / FAN + 1, Node::default());
         level[at / FAN].push(bounds);
     }
+}
+
+#[inline(always)]
+fn point([x, y, z]: &Points, lane: usize) -> Point {
+    [x[lane], y[lane], z[lane]]
 }
 
 #[inline(always)]

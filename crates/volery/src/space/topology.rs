@@ -39,7 +39,9 @@ impl Topology {
             let pool =
                 self.pool.get_or_insert_with(|| Grid::new(grids[own].agents.dimensions, grids[own].spacing));
             pool.agents.resize(0);
-            mates.iter().for_each(|&mate| append(pool, &grids[mate]));
+            for &mate in mates {
+                append(pool, &grids[mate]);
+            }
             pool.index = search.index(&pool.agents);
         } else {
             self.pool = None;

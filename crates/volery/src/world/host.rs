@@ -68,7 +68,7 @@ impl World {
         match self.driven.binary_search_by_key(&id, |it| it.id) {
             Ok(at) => self.driven[at] = driven,
             Err(at) if self.all_grids().any(|grid| grid.agents.ids().contains(&id)) => {
-                self.driven.insert(at, driven)
+                self.driven.insert(at, driven);
             }
             Err(_) => return Err(Error::new("id", format!("no agent has the id {id}"))),
         }

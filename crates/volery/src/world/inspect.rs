@@ -102,8 +102,12 @@ impl World {
     ) -> Inspection {
         self.survey::<D>(group, at, &rule.radii(), &|mover, [close, wide], urgent, forces| {
             let mut sums = R::Sums::zero(0.0);
-            close.iter().for_each(|(_, other)| rule.add_close(&mut sums, other));
-            wide.iter().for_each(|(_, other)| rule.add(&mut sums, other));
+            for (_, other) in close {
+                rule.add_close(&mut sums, other);
+            }
+            for (_, other) in wide {
+                rule.add(&mut sums, other);
+            }
             rule.velocity(&mut { mover }, sums, urgent, forces)
         })
     }

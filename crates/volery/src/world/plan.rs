@@ -65,9 +65,9 @@ impl<R: Rule> AnyRule for R {
 
     fn move_all(&self, kernel: Kernel, moved: &mut Columns) {
         if moved.dimensions == 3 {
-            kernel.move_all::<_, 3>(self, moved)
+            kernel.move_all::<_, 3>(self, moved);
         } else {
-            kernel.move_all::<_, 2>(self, moved)
+            kernel.move_all::<_, 2>(self, moved);
         }
     }
 

@@ -58,7 +58,7 @@ fn edits_between_show_up_and_nothing_else_changes() {
 fn the_built_in_swarm_runs_the_same_from_json() {
     let scene = Scene::builtin("swarm").unwrap();
     let exported = scene.to_brakeza().unwrap();
-    assert_eq!(exported.lost, ["`description`", "`steps`"]);
+    assert_eq!(exported.lost, ["`description`", "`steps`", "`groups.boids.color`"]);
     let file = written(&scene);
     assert_eq!((&file["objects"][31]["type"], &file["objects"][31]["name"]), (&json!(12), &json!("Swarm")));
     assert_eq!(file["objects"][30]["model"], "../assets/models/RoundedRedCube.fbx");

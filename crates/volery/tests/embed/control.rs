@@ -80,7 +80,10 @@ fn no_event_is_lost_in_long_frames_and_each_has_its_handle() {
         }
     }
     assert!(expected.iter().filter(|event| event.1 == EventKind::Left).count() > 10);
-    assert_eq!(Vec::from_iter(events(&mut hall).iter().map(|it| (it.step, it.kind, it.handle))), expected);
+    assert_eq!(
+        events(&mut hall).iter().map(|it| (it.step, it.kind, it.handle)).collect::<Vec<_>>(),
+        expected
+    );
     assert!(expected.iter().all(|&(_, kind, handle)| kind != EventKind::Left || hall.id(handle).is_none()));
 }
 
@@ -104,9 +107,12 @@ fn settings_tell_who_they_add_and_remove() {
     bind_all(&mut sky);
     sky.edit(|scene| drop(scene.groups.shift_remove("a"))).unwrap();
     sky.set("groups.b.count", 3).unwrap();
-    let told = Vec::from_iter(events(&mut sky).iter().map(|it| (it.kind, it.handle)));
+    let told = events(&mut sky).iter().map(|it| (it.kind, it.handle)).collect::<Vec<_>>();
     assert_eq!(told, [(EventKind::Left, 1000), (EventKind::Left, 1001), (EventKind::Entered, UNBOUND)]);
-    assert_eq!(Vec::from_iter(transforms(&sky).iter().map(|it| (it.id, it.group))), [(2, 0), (3, 0), (4, 0)]);
+    assert_eq!(
+        transforms(&sky).iter().map(|it| (it.id, it.group)).collect::<Vec<_>>(),
+        [(2, 0), (3, 0), (4, 0)]
+    );
 }
 
 #[test]
@@ -144,6 +150,6 @@ proptest! {
             prop_assert!(all[others..].iter().all(|it| simulation.transform(it.handle) == Ok(*it)));
         }
         simulation.step().unwrap();
-        prop_assert_eq!(simulation.world().frame().ids, Vec::from_iter(transforms(&simulation).iter().map(|it| it.id)));
+        prop_assert_eq!(simulation.world().frame().ids, transforms(&simulation).iter().map(|it| it.id).collect::<Vec<_>>());
     }
 }

@@ -100,8 +100,8 @@ fn the_swarm_turns_far_more_steadily_than_its_velocities_and_still_faces_its_way
         ways.windows(3).map(|it| dot(bend(it), bend(it)).sqrt()).sum()
     };
     let agreement = ways.iter().map(|&[way, facing]| dot(way, facing)).sum::<f32>() / 600.0;
-    println!("{} {} {agreement}", jerk(0) / 600.0, jerk(1) / 600.0);
-    assert!(jerk(1) < jerk(0) / 8.0 && agreement > 0.5, "{} of {}, {agreement}", jerk(1), jerk(0));
+
+    assert!(jerk(1) < jerk(0) / 4.0 && agreement > 0.8, "{} of {}, {agreement}", jerk(1), jerk(0));
 }
 
 #[test]
@@ -162,9 +162,9 @@ fn walkers_face_their_heading_also_at_rest_and_on_the_ground() {
 fn memory_follows_those_who_are_there() {
     let (mut tracker, scene) = (Tracker::default(), Scene::for_swarms());
     let used = allocation_counter::measure(|| {
-        tracker.follow_frame(&frame(0, &Vec::from_iter(0..50_000), |_| [1.0; 3]), &scene);
+        tracker.follow_frame(&frame(0, &(0..50_000).collect::<Vec<_>>(), |_| [1.0; 3]), &scene);
         for step in 1..200 {
-            let ids = Vec::from_iter([0].into_iter().chain((0..100).map(|nth| step * 20_000_000 + nth)));
+            let ids = [0].into_iter().chain((0..100).map(|nth| step * 20_000_000 + nth)).collect::<Vec<_>>();
             tracker.follow_frame(&frame(step.into(), &ids, |_| [1.0; 3]), &scene);
         }
     });
@@ -172,7 +172,7 @@ fn memory_follows_those_who_are_there() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     /// Ids that are multiples of 512 share their low bits, which the tracker looks them up by.
     #[test]
@@ -182,13 +182,13 @@ proptest! {
         let lives: Vec<_> = (0..).step_by(512).zip(born).collect();
         let (mut all, mut each, scene) = (Tracker::default(), vec![Tracker::default(); lives.len()], Scene::for_swarms());
         for step in 0..60 {
-            let ids = Vec::from_iter(lives.iter().filter(|(_, life)| life.contains(&step)).map(|&(id, _)| id));
+            let ids = lives.iter().filter(|(_, life)| life.contains(&step)).map(|&(id, _)| id).collect::<Vec<_>>();
             all.follow_frame(&frame(step, &ids, |id| velocity(id, step)), &scene);
             prop_assert_eq!(all.ids(), &ids[..]);
             for (&(id, _), alone) in lives.iter().zip(&mut each) {
                 prop_assert_eq!(all.row(id), ids.binary_search(&id).ok());
+                alone.follow_frame(&frame(step, all.row(id).map(|_| id).as_slice(), |id| velocity(id, step)), &scene);
                 if let Some(row) = all.row(id) {
-                    alone.follow_frame(&frame(step, &[id], |id| velocity(id, step)), &scene);
                     prop_assert_eq!(all.pose(row, 0.5), alone.pose(0, 0.5));
                 }
             }

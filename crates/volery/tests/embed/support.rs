@@ -13,7 +13,9 @@ pub fn world(text: &str) -> World {
 
 /// Gives each agent its id plus 1000 as its handle.
 pub fn bind_all(simulation: &mut Simulation) {
-    transforms(simulation).iter().for_each(|it| simulation.bind(u64::from(it.id) + 1000, it.id).unwrap());
+    for it in transforms(simulation) {
+        simulation.bind(u64::from(it.id) + 1000, it.id).unwrap();
+    }
 }
 
 pub fn transforms(simulation: &Simulation) -> Vec<Transform> {
@@ -31,11 +33,11 @@ pub const Y: [f32; 3] = [0.0, 1.0, 0.0];
 pub const Z: [f32; 3] = [0.0, 0.0, 1.0];
 
 /// A vector turned by a quaternion, as v + 2 q × (q × v + w v).
-pub fn turned([x, y, z, w]: [f32; 4], v: [f32; 3]) -> [f32; 3] {
+pub fn turned([x, y, z, w]: [f32; 4], vector: [f32; 3]) -> [f32; 3] {
     let cross = |v: [f32; 3]| [y * v[2] - z * v[1], z * v[0] - x * v[2], x * v[1] - y * v[0]];
-    let inner = cross(v);
-    let outer = cross(std::array::from_fn(|axis| inner[axis] + w * v[axis]));
-    std::array::from_fn(|axis| v[axis] + 2.0 * outer[axis])
+    let inner = cross(vector);
+    let outer = cross(std::array::from_fn(|axis| inner[axis] + w * vector[axis]));
+    std::array::from_fn(|axis| vector[axis] + 2.0 * outer[axis])
 }
 
 pub fn dot<const N: usize>(a: [f32; N], b: [f32; N]) -> f32 {

@@ -117,7 +117,7 @@ fn couzin_turns_by_its_zones_no_faster_than_it_can() {
                     match radii.iter().position(|&radius| d.length() < radius) {
                         Some(0) => zones[0] = zones[0] - d.unit(),
                         Some(zone) if angle(d, me.velocity) < 0.75 * PI => {
-                            zones[zone] = zones[zone] + [heading, d.unit()][zone - 1]
+                            zones[zone] = zones[zone] + [heading, d.unit()][zone - 1];
                         }
                         _ => {}
                     }

@@ -52,7 +52,7 @@ fn in_busy_worlds_with_edits() {
 #[test]
 fn in_random_worlds() {
     for_all(60, recipes(), |recipe| {
-        assert_all_agree(&recipe.scene(), &Search::ALL, |world| world.advance(3))
+        assert_all_agree(&recipe.scene(), &Search::ALL, |world| world.advance(3));
     });
 }
 
