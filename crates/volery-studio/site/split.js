@@ -1,5 +1,5 @@
 /**
- * Splits off the code that only the lessons, the other searches and the further measures need.
+ * Splits off the code that only the lessons, the other searches, the further measures and JSON files need.
  *
  * The player imports those functions. The lab exports them, has its own copy of all that they call, and shares the
  * player's memory, table and stack. So any choice of functions works, and a poor one only fetches the lab early.
@@ -9,7 +9,7 @@ import binaryen from "binaryen";
 
 /** The lab's functions, by their mangled names. */
 const LAB =
-  /volery_studio(7|\.\.)lessons|7samples8measured|kiddo|rstar|5space6search|\.\.space\.\.search\.\./;
+  /volery_studio(7|\.\.)lessons|7samples8measured|12from_brakeza|10to_brakeza|kiddo|rstar|5space6search|\.\.space\.\.search\.\./;
 /** The compiler may have merged a function this short with one that is needed at once. */
 const LEAST_LENGTH = 400;
 
@@ -31,8 +31,9 @@ export function dropLab(module) {
     // Calls pass through JavaScript, which has no vectors.
     const hasVector = [params, results].flatMap(binaryen.expandType).includes(binaryen.v128);
     if (!LAB.test(name) || hasVector || binaryen.emitText(body).length < LEAST_LENGTH) return;
-    module.removeFunction(name);
-    module.addFunctionImport(name, "lab", String(at), params, results);
+    module.addFunctionImport(`lab${at}`, "lab", String(at), params, results);
+    const values = binaryen.expandType(params).map((type, index) => module.local.get(index, type));
+    binaryen.Function.setBody(module.getFunction(name), module.call(`lab${at}`, values, results));
   });
   const { table, stack } = shared(module);
   module.addTableExport(table, "table");
