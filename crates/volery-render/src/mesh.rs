@@ -7,7 +7,7 @@ use glam::{Vec3, vec3};
 use volery::scene::Mesh;
 
 /// Every mesh, each at the index `mesh as usize`.
-pub const MESHES: [Mesh; 3] = [Mesh::Icosphere, Mesh::Cube, Mesh::Bird];
+pub const MESHES: [Mesh; 4] = [Mesh::Icosphere, Mesh::Cube, Mesh::Bird, Mesh::Fish];
 /// How far from its centre anything of a mesh lies.
 pub const REACH: f32 = 1.75;
 
@@ -44,6 +44,7 @@ pub fn facets(mesh: Mesh) -> Vec<Facet> {
         Mesh::Icosphere => ball(1),
         Mesh::Cube => cube(),
         Mesh::Bird => bird(),
+        Mesh::Fish => fish(),
     }
 }
 
@@ -53,6 +54,7 @@ pub fn silhouette(mesh: Mesh) -> [f32; 2] {
         Mesh::Icosphere => [0.73; 2],
         Mesh::Cube => [1.0; 2],
         Mesh::Bird => [0.11, 0.42],
+        Mesh::Fish => [0.22, 0.08],
     }
 }
 
@@ -132,9 +134,34 @@ fn bird() -> Vec<Facet> {
         ([RUMP, TAIL_TIP, HIP], 0.78),
         ([RUMP, FORK, TAIL_TIP], 0.88),
     ];
+    mirrored(&HALF)
+}
+
+/// A deep, narrow fish with a dark back, a dorsal fin and a forked tail.
+fn fish() -> Vec<Facet> {
+    const SNOUT: Vec3 = vec3(0.0, 0.0, 1.0);
+    const BACK: Vec3 = vec3(0.0, 0.3, 0.3);
+    const SIDE: Vec3 = vec3(0.17, 0.0, 0.35);
+    const BELLY: Vec3 = vec3(0.0, -0.27, 0.25);
+    const ROOT: Vec3 = vec3(0.0, 0.0, -0.72);
+    const WRIST: Vec3 = vec3(0.03, 0.0, -0.56);
+    const FORK: Vec3 = vec3(0.0, 0.0, -0.8);
+    mirrored(&[
+        ([SNOUT, BACK, SIDE], 0.85),
+        ([SNOUT, SIDE, BELLY], 1.0),
+        ([BACK, ROOT, SIDE], 0.85),
+        ([SIDE, ROOT, BELLY], 1.0),
+        ([BACK, vec3(0.0, 0.48, -0.08), vec3(0.01, 0.16, -0.15)], 0.7),
+        ([WRIST, vec3(0.0, 0.36, -1.0), FORK], 0.75),
+        ([WRIST, FORK, vec3(0.0, -0.36, -1.0)], 0.75),
+    ])
+}
+
+/// The facets of a body whose one `half` has these corners and tones.
+fn mirrored(half: &[([Vec3; 3], f32)]) -> Vec<Facet> {
     let facet = |index: usize| {
-        let ((corners, tone), mirror) = (HALF[index / 2], vec3([1.0, -1.0][index % 2], 1.0, 1.0));
+        let ((corners, tone), mirror) = (half[index / 2], vec3([1.0, -1.0][index % 2], 1.0, 1.0));
         Facet::outward(corners.map(|corner| corner * mirror), tone)
     };
-    (0..2 * HALF.len()).map(facet).collect()
+    (0..2 * half.len()).map(facet).collect()
 }

@@ -22,7 +22,7 @@ const PLACES: [[f32; SAMPLES]; 2] = [
     [-0.1875, 0.1875, 0.0625, -0.3125, 0.3125, -0.0625, 0.4375, -0.4375],
 ];
 
-static FACETS: LazyLock<[Vec<Facet>; 3]> = LazyLock::new(|| MESHES.map(mesh::facets));
+static FACETS: LazyLock<[Vec<Facet>; MESHES.len()]> = LazyLock::new(|| MESHES.map(mesh::facets));
 
 /// A mesh as the camera sees it.
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ impl Body {
             let (normal, first) = (turn * facet.normal, self.center + turn * facet.corners[0] * self.radius);
             let side = normal.dot(camera.toward_eye(first));
             // Only a bird has parts that show from behind.
-            if side < 0.0 && self.mesh != Mesh::Bird {
+            if side < 0.0 && matches!(self.mesh, Mesh::Icosphere | Mesh::Cube) {
                 continue;
             }
             let lit = light::shade(self.color, facet.tone, normal.dot(camera.light) * side.signum());

@@ -105,6 +105,7 @@ fn add_objects(scene: &mut Scene, mesh: Mesh, count: usize, chosen: Option<&Item
         Mesh::Icosphere => "Icosphere",
         Mesh::Cube => "Cube",
         Mesh::Bird => "Bird",
+        Mesh::Fish => "Fish",
     };
     for name in free_names(scene, stem).take(count) {
         scene.objects.push(Object { mesh, ..new_object(scene, name, chosen) });

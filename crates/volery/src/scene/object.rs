@@ -63,6 +63,8 @@ pub enum Mesh {
     Cube,
     /// A bird with its wings spread.
     Bird,
+    /// A fish.
+    Fish,
 }
 
 /// A name among a group's members that no object has.

@@ -104,7 +104,12 @@ impl Plan {
     ) -> Self {
         let ((rule, agility), own) = (rule(group, scene, stage), before.filter(|before| before.is_own_rule));
         let rule = own.map_or(rule, |before| before.rule.clone());
-        let usual = Spacing::new(rule.reach(), &stage.arena);
+        // Where the strips find nobody, tall ones fill the vectors.
+        let usual = if rule.nearest() > 0 && rule.reach() == 0.0 {
+            Spacing::of_height(stage.arena.span() / 4.0, &stage.arena)
+        } else {
+            Spacing::new(rule.reach(), &stage.arena)
+        };
         let chosen = group
             .cell_size
             .map(|size| Spacing::of_height((size as f32).max(rule.reach() / 20.0), &stage.arena));

@@ -27,6 +27,7 @@ impl Shape {
             Self::Mesh(Mesh::Icosphere) => "icosphere",
             Self::Mesh(Mesh::Cube) => "cube",
             Self::Mesh(Mesh::Bird) => "bird",
+            Self::Mesh(Mesh::Fish) => "fish",
             Self::Ball => "ball",
             Self::Ladybird => "ladybird",
         }

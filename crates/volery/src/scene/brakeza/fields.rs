@@ -79,6 +79,7 @@ pub(super) fn read_object(table: &Table) -> Result<Object> {
     let mesh = match () {
         () if words.contains("cube") || has(&["box", "crate"]) => Mesh::Cube,
         () if words.contains("bird") || has(&["crow", "eagle", "gull", "hawk", "starling"]) => Mesh::Bird,
+        () if words.contains("fish") => Mesh::Fish,
         () => Mesh::Icosphere,
     };
     // A negative scale mirrors a model, and these shapes are their own mirror images.
@@ -107,6 +108,7 @@ pub(super) fn object_fields(object: &Object) -> Table {
         Mesh::Cube if object.color == Some(Color::BRAKEZA_RED) => "RoundedRedCube",
         Mesh::Cube => "basic/cube",
         Mesh::Bird => "bird",
+        Mesh::Fish => "fish",
     };
     let fields = [
         ("name", object.name.as_str().into()),
