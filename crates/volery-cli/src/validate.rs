@@ -1,15 +1,16 @@
 //! `volery validate`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
-use volery_io::{Error, Result, StagedFile};
+use volery_io::{Error, Result};
 use volery_lab::plot;
 use volery_lab::validate::{Effort, Experiment, Finding, markdown};
 
 use crate::console;
+use crate::journal::write_all;
 use crate::threads::Threads;
 
 const EXAMPLES: &str = "\
@@ -59,11 +60,12 @@ impl Validate {
             }
             findings.push(finding);
         }
-        for Finding { experiment, plots, .. } in findings.iter().filter(|finding| !finding.plots.is_empty()) {
-            write(&images.join(experiment.name).with_extension("png"), &plot::png(plots))?;
-        }
-        write(&page, markdown(&findings, effort).as_bytes())?;
-        console::note(&format!("wrote {}", page.display()));
+        let plotted = findings.iter().filter(|finding| !finding.plots.is_empty());
+        let pictures =
+            plotted.map(|it| (images.join(it.experiment.name).with_extension("png"), plot::png(&it.plots)));
+        let (names, contents): (Vec<_>, Vec<_>) =
+            pictures.chain([(page, markdown(&findings, effort).into_bytes())]).unzip();
+        write_all(&names, &contents)?;
 
         let checks =
             || findings.iter().flat_map(|it| it.checks.iter().map(|check| (it.experiment.name, check)));
@@ -83,11 +85,4 @@ fn text(Finding { experiment, checks, .. }: &Finding) -> String {
         format!("  {verdict}  {}: {:.2}, expected {}\n", check.what, check.measured, check.expectation())
     });
     format!("{}\n{}", experiment.title, lines.collect::<Vec<_>>().concat())
-}
-
-fn write(name: &Path, bytes: &[u8]) -> Result<()> {
-    StagedFile::create_all(&[name.into()], &[])?.into_iter().try_for_each(|file| {
-        std::fs::write(file.path(), bytes).map_err(|error| file.blame(&error))?;
-        Ok(file.commit()?)
-    })
 }

@@ -94,7 +94,7 @@ fn bench_times_the_crowd_that_it_prints() {
 #[test]
 fn validate_writes_a_report_with_its_plots() {
     let folder = Folder::new();
-    let checks = folder.json("validate --quick bottleneck corridor-and-corner --out report --json");
+    let checks = folder.json("validate --quick bottleneck corridor-and-corner --out report");
     assert_eq!(checks.as_array().unwrap().iter().filter(|check| check["passes"] == true).count(), 5);
     let page = folder.read("report/validation.md");
     assert!(page.contains("5 of its 5 checks") && page.contains("(images/bottleneck.png)"), "{page}");
