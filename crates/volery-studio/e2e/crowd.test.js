@@ -20,7 +20,7 @@ import {
 const HALL = `
   world = { size = [16, 9], walkable = [[1, 1], [15, 8]] }
   groups.east = { model = "walker", agents = [[3, 4]], goal = [13, 4], radius = 0.6 }
-  groups.west = { model = "walker", agents = [[6, 4.5]], goal = [2, 6], radius = 0.6 }`;
+  groups.west = { model = "walker", agents = [[5, 4.5]], goal = [2, 6], radius = 0.6 }`;
 
 const servers = {};
 let browser;

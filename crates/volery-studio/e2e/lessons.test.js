@@ -36,7 +36,7 @@ for (const [kind, start] of Object.entries(HOSTS)) {
       openPaused(t, browser, server.url + hash, { viewport: { width: 480, height: 900 } });
 
     test("the lessons, the guide and the lab's code are fetched only when they are wanted", async (t) => {
-      const page = await openPaused(t, browser, server.url);
+      const page = await openPaused(t, browser, server.url, { viewport: { width: 1440, height: 900 } });
       const fetched = [];
       page.context().on("request", (request) => fetched.push(request.url()));
       await page.reload();

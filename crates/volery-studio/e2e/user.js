@@ -71,7 +71,10 @@ export async function playPast(page, step) {
 
 /** Moves the timeline to `step`, and resolves to the hash there. */
 export async function seek(page, step) {
-  await page.getByRole("slider", { name: "Timeline" }).fill(String(step));
+  const timeline = page.getByRole("slider", { name: "Timeline" });
+  // Its end is drawn a moment after the step.
+  await eventually(async () => assert.ok(Number(await timeline.getAttribute("max")) >= step));
+  await timeline.fill(String(step));
   return restsAt(page, step);
 }
 

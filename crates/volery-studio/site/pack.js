@@ -45,7 +45,7 @@ assert.ok(packed.includes(policy), "index.html has no <meta charset> for the pol
 mkdirSync(path.join(site, "guide"));
 for (const [name, text] of [
   ["index.html", packed],
-  ["guide/text.html", read("guide/text.html")],
+  ["guide/text.htm", read("guide/text.htm")],
 ]) {
   writeFileSync(path.join(site, name), text.replace(/\n\s+/g, "\n"));
 }

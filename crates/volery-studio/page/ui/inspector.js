@@ -7,6 +7,13 @@ import { cssColor, measured, title, whole } from "./format.js";
 /** @import { Host, Inspection, WalkerInspection } from "../host/protocol.js" */
 
 /**
+ * A model with only one range uses it for alignment.
+ *
+ * @param {{ name: string }} part A force or a range.
+ */
+const ruleOf = ({ name }) => (name === "neighbors" ? "alignment" : name);
+
+/**
  * One row for each rule that looks at neighbours, pushes, or both.
  *
  * @param {Inspection} inspection
@@ -17,7 +24,7 @@ function rows({ ranges, forces }, names, colors) {
   const sizes = new Map(forces.map(({ name, vector }) => [name, Math.hypot(...vector)]));
   const strongest = Math.max(...sizes.values(), Number.MIN_VALUE);
   return [...names].map((name) => {
-    const seen = ranges.find((range) => range.name === name)?.neighbors.length;
+    const seen = ranges.find((range) => ruleOf(range) === name)?.neighbors.length;
     const size = sizes.get(name) ?? 0;
     const cells = [
       html("td", {}, seen === undefined ? "" : whole(seen)),
@@ -84,7 +91,7 @@ export function setUpInspector(host) {
     const group = title(host.state.groups[inspection.group]?.name ?? "");
     if ("seen" in inspection) return showWalker(inspection, group, host.state.colors.forces);
     const { id, velocity, field_of_view: view, acceleration } = inspection;
-    for (const { name } of [...inspection.forces, ...inspection.ranges]) names.add(name);
+    for (const part of [...inspection.forces, ...inspection.ranges]) names.add(ruleOf(part));
     const facts = [group, `speed ${measured(Math.hypot(...velocity))}`, `sees ${whole(view)}°`];
     setText(byId("inspected"), `Agent ${id}`);
     setText(byId("inspected-facts"), facts.join(" · "));

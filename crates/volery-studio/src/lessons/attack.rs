@@ -27,6 +27,7 @@ impl Experiment for Attacks {
         let ((kind, nearest), seed) = (KINDS[trial % KINDS.len()], trial / KINDS.len() + 1);
         let both = "model = 'vicsek'\nspeed = 0.1\nnoise = 0";
         // At the start, the default radius holds seven too.
+        // The hawk goes once it has passed, or the view would follow it.
         format!(
             "description = 'a {kind} flock'
             seed = {seed}
@@ -42,12 +43,15 @@ impl Experiment for Attacks {
             heading = [1, 0]
             nearest = {nearest}
             flee = {{ from = 'hawk', radius = 2, weight = 0.1 }}
-            length = 0.35"
+            length = 0.35
+            [[edits]]
+            step = 160
+            set = ['groups.hawk.count=0']"
         )
     }
 
     fn speed(&self) -> f64 {
-        8.0
+        10.0
     }
 
     fn watch(&mut self, trial: usize, world: &World, _: f64, curves: &mut Curves) -> Next {

@@ -55,7 +55,7 @@ impl Experiment for Sweep {
     }
 
     fn speed(&self) -> f64 {
-        60.0
+        100.0
     }
 
     fn watch(&mut self, trial: usize, world: &World, _: f64, curves: &mut Curves) -> Next {

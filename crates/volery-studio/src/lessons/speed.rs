@@ -42,7 +42,7 @@ impl Experiment for Sizes {
     }
 
     fn speed(&self) -> f64 {
-        20.0
+        25.0
     }
 
     fn watch(&mut self, trial: usize, world: &World, _: f64, curves: &mut Curves) -> Next {

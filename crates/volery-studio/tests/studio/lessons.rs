@@ -87,10 +87,10 @@ fn a_turn_outruns_the_birds_unless_it_is_damped() {
 #[test]
 fn a_trial_is_a_run_like_any_other() {
     let mut page = start("noise");
-    page.watch(2.0, 10.0);
+    page.watch(1.5, 10.0);
     page.ask(json!({ "type": "pause" }));
     let (report, step) = (page.lesson.clone(), page.step());
-    page.watch(2.0, 10.0);
+    page.watch(1.5, 10.0);
     assert_eq!((&page.lesson, page.step(), &report["trial"]), (&report, step, &json!(2)));
     assert_eq!(hash_of_run(&page.saved(), step), page.hash());
 
@@ -109,7 +109,7 @@ fn meddling_stops_an_experiment_and_keeps_its_points() {
     ];
     for command in commands {
         let mut page = start("noise");
-        page.watch(2.0, 10.0);
+        page.watch(1.5, 10.0);
         page.ask(command);
         assert_eq!((&page.lesson["status"], &page.state["speed"]), (&json!("stopped"), &json!(1.0)));
         assert_eq!(curve(&page, "measured").len(), 1);
