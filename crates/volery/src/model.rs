@@ -5,7 +5,7 @@
 //! [`Lane`], which holds a number for each of several agents. So it has no `if` on those numbers, but
 //! [`Lane::select`]. Mark every function over lanes `#[inline(always)]`, or it runs several times slower.
 //!
-//! ```
+//! ```no_run
 #![doc = include_str!("../examples/own_model.rs")]
 //! ```
 

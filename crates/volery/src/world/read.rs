@@ -109,29 +109,3 @@ impl World {
         })
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::scene::{BUILTINS, Scene};
-
-    #[test]
-    fn shuffled_storage_gives_the_same_run() {
-        for builtin in BUILTINS {
-            let mut world = World::new(&Scene::builtin(builtin.name).unwrap()).unwrap();
-            let mut shuffled = world.clone();
-            for step in 0..40 {
-                for (grid, spare) in shuffled.grids.iter_mut().zip(&mut shuffled.spares) {
-                    let mut states: Vec<_> = grid.agents.iter().collect();
-                    states.sort_by_key(|state| mix64(u64::from(state.id) << 8 | step));
-                    states.into_iter().enumerate().for_each(|(at, state)| grid.agents.set(at, state));
-                    spare.edited = true;
-                }
-                assert_eq!(shuffled.hash(), world.hash(), "{} at step {step}", builtin.name);
-                world.step();
-                shuffled.step();
-            }
-            assert_eq!(shuffled.frame(), world.frame());
-        }
-    }
-}

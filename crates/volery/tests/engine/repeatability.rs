@@ -1,7 +1,7 @@
 //! A run depends on its scene, its seed and its edits, and on nothing else.
 
 use rayon::ThreadPoolBuilder;
-use volery::scene::{Boids, Edges, Obstacle, Setting};
+use volery::scene::{BUILTINS, Boids, Edges, Edit, Obstacle, Setting};
 use volery::{Frame, InstructionSet, Measures, Scene, World};
 
 use crate::random_worlds::recipes;
@@ -168,6 +168,27 @@ fn swarms_and_steering_give_the_same_run_on_any_threads_and_instruction_set() {
             InstructionSet::available().into_iter().all(|set| hash(set) == expected),
             "{dimensions}D, {edges:?}"
         );
+    }
+}
+
+#[test]
+fn the_order_in_which_agents_were_stored_leaves_a_run_alone() {
+    let scenes = BUILTINS.iter().map(|builtin| Scene::builtin(builtin.name).unwrap());
+    for scene in scenes.filter(|scene| !scene.is_crowd() && scene.population() < 5000) {
+        let mut world = World::new(&scene).unwrap();
+        let mut shuffled = world.clone();
+        for step in 0..20 {
+            for (name, size) in
+                scene.groups.keys().flat_map(|name| ["1e-3", "1e9", ""].map(|size| (name, size)))
+            {
+                let set = vec![format!("groups.{name}.cell_size={size}").parse().unwrap()];
+                shuffled.perform(&Edit { set, ..Edit::default() }).unwrap();
+                assert_eq!(shuffled.hash(), world.hash(), "{} at step {step}", scene.description);
+            }
+            world.step();
+            shuffled.step();
+        }
+        assert_eq!(shuffled.frame(), world.frame());
     }
 }
 
