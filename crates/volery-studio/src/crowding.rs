@@ -78,10 +78,8 @@ pub fn at_present(world: &World) -> f64 {
 pub fn with_search(world: &World, search: Search) -> f64 {
     let (agents, groups) = (world.len() as f64, &world.scene().groups);
     let ranks = groups.values().any(|group| group.model.nearest() > 0);
-    let each = match search == Search::BRUTE {
-        true => agents * if ranks { RANKED_PAIRS } else { TRIED_PAIRS },
-        false => TREE_PAIRS,
-    };
+    let tried = if ranks { RANKED_PAIRS } else { TRIED_PAIRS };
+    let each = if search == Search::BRUTE { agents * tried } else { TREE_PAIRS };
     agents * each + FOUND_PAIRS * at_present(world)
 }
 
