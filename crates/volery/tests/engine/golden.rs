@@ -19,7 +19,7 @@ const GOLDEN: &[(&str, u64)] = &[
     ("busy 2D Open", 0xfe87_efef_324b_a94e),
     ("edited 2D", 0x7b94_3ff3_5251_ea6b),
     ("playful 2D", 0x1113_d705_d654_fce5),
-    ("lab 2D", 0xf441_4d8f_86f9_8fc5),
+    ("lab 2D", 0x6715_fcac_840a_c4bd),
     ("workload 3D", 0x9466_8d04_5a43_e393),
     ("busy 3D Wrap", 0x8798_2718_1d51_315c),
     ("busy 3D Bounce", 0x9591_a66a_1a8b_01b7),
@@ -27,7 +27,7 @@ const GOLDEN: &[(&str, u64)] = &[
     ("busy 3D Open", 0x5bf8_3108_8b45_83e7),
     ("edited 3D", 0x9d26_5156_9f96_dfc9),
     ("playful 3D", 0x57b8_fd2a_3beb_0d2d),
-    ("lab 3D", 0x42a8_18a7_69a8_ee04),
+    ("lab 3D", 0xdd1c_b534_ff9b_8a5a),
 ];
 
 fn runs() -> Vec<(String, World)> {
