@@ -9,7 +9,7 @@ import binaryen from "binaryen";
 
 /** The lab's functions, by their mangled names. */
 const LAB =
-  /volery_studio(7|\.\.)lessons|7samples8measured|7brakeza(4read|5write|6export|6locate)|kiddo|rstar|6search5Index|SpatialIndex/;
+  /volery_studio(7|\.\.)lessons|7samples8measured|7brakeza(4read|5write|6export|6locate)|kiddo|6search5Index|SpatialIndex/;
 /** The compiler may have merged a function this short with one that is needed at once. */
 const LEAST_LENGTH = 400;
 
