@@ -200,6 +200,9 @@ pub(crate) fn members(mut mask: u64) -> impl Iterator<Item = usize> {
 
 /// Runs `work` as a function of its own, with the instruction set of `simd`. A hot loop inlined into a
 /// large function has its sums spilled to memory, which halves its speed.
+///
+/// `work` must use up something that it holds, such as a tuple with a `&mut` in it. A closure that could be
+/// called twice is reached through a shim that is not inlined, and so runs without the instruction set.
 #[inline(never)]
 pub(crate) fn outlined<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
     simd.vectorize(work)

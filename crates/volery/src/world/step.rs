@@ -232,18 +232,23 @@ impl Kernel<'_> {
         escapes: &Escapes<S, D>,
         obstacles: &Nearby,
     ) -> Vector<Lanes<S>, D> {
+        let mut urgent = Vector::zero(Twin(escapes[0][0][0], escapes[0][0][0]));
+        let work = (self, &mut urgent);
         outlined(
             simd,
             inlined!(move || {
-                let mover = self.mover(simd, bunches);
+                let (kernel, urgent) = { work };
+                let mover = kernel.mover(simd, bunches);
                 let mut ways = [mover.position; FLIGHTS];
                 for (way, escapes) in ways.iter_mut().zip(escapes) {
                     *way = escapes[2 * pair].beside(escapes[2 * pair + 1]);
                 }
-                let nearest = inlined!(|group: usize| self.nearest(simd, bunches, group));
-                self.plan.urgent(self.context, &mover, &Senses { escapes: ways, nearest, obstacles }, &mut ())
+                let nearest = inlined!(|group: usize| kernel.nearest(simd, bunches, group));
+                let senses = Senses { escapes: ways, nearest, obstacles };
+                *urgent = kernel.plan.urgent(kernel.context, &mover, &senses, &mut ());
             }),
-        )
+        );
+        urgent
     }
 
     #[inline(always)]
@@ -253,7 +258,16 @@ impl Kernel<'_> {
         moves: [Vector<Lanes<S>, D>; 3],
         obstacles: &Nearby,
     ) -> (Vector<Lanes<S>, D>, Vector<Lanes<S>, D>) {
-        outlined(simd, inlined!(move || self.context.stage.stop_short(moves, obstacles)))
+        let mut stopped = (moves[1], moves[2]);
+        let work = (self.context.stage, &mut stopped);
+        outlined(
+            simd,
+            inlined!(move || {
+                let (stage, stopped) = { work };
+                *stopped = stage.stop_short(moves, obstacles);
+            }),
+        );
+        stopped
     }
 
     /// The agents of one or two bunches.
