@@ -21,7 +21,7 @@ type Trial = fn(u64) -> Result<[f64; 2]>;
 
 fn phenomena(effort: Effort) -> Result<Outcome> {
     let trials: [Trial; 6] = [splitting, merging, wave, panic, spacing, course];
-    let runs = each(&trials, effort.pick(4, 16), |trial, seed| trial(seed))?;
+    let runs = each(&trials, effort.pick(4, 64), |trial, seed| trial(seed))?;
     let of = |trial: usize, part: usize| mean(runs[trial].iter().map(|run| run[part]));
     let courses = [libm::cos, libm::sin].map(|part| mean(runs[5].iter().map(|run| part(run[1]))));
     let checks = vec![
@@ -37,7 +37,7 @@ fn phenomena(effort: Effort) -> Result<Outcome> {
         Check::at_least("no leader: the polarization that a disordered flock reaches", 0.8, of(5, 0)),
         Check::at_most(
             "how far its course agrees from seed to seed",
-            effort.pick(0.9, 0.5),
+            effort.pick(0.9, 0.25),
             libm::hypot(courses[0], courses[1]),
         ),
     ];

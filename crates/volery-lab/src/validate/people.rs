@@ -63,7 +63,8 @@ pub(super) const BOTTLENECKS: Experiment = Experiment {
     name: "bottleneck",
     title: "Flow through a bottleneck",
     method: "A hundred `pedestrian` walkers leave a room by a passage 1.5 m long. In Jülich's experiments, 1.85 to 2.3 people\n\
-             passed for each metre and second. The set was fitted to that range, with passages of other lengths.",
+             passed for each metre and second. The set was fitted to that range, with passages of other lengths, and\n\
+             the checks allow a wider one: the narrowest passages let fewer through than people do.",
     measure: bottlenecks,
 };
 
