@@ -1,32 +1,16 @@
 //! The options that say what a run writes, and the sinks that they stand for.
 
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ValueHint, value_parser};
 use volery::scene::{ColorBy, View};
-use volery_io::{CsvTrajectory, Error, JuelichTrajectory, LoadedScene, Output, Result, StagedFile};
+use volery_io::{LoadedScene, Output, Result, StagedFile};
 use volery_render::Theme;
-use volery_render::files::{Bake, Format, Options, SPEEDS};
+use volery_render::files::{Options, Request, SPEEDS};
 use volery_render::paint::Size;
 
-#[derive(Clone, Copy)]
-enum Kind {
-    Csv,
-    Juelich,
-    Glb,
-    Picture(Format),
-}
-
-const EXTENSIONS: &[(&str, Kind)] = &[
-    ("csv", Kind::Csv),
-    ("txt", Kind::Juelich),
-    ("png", Kind::Picture(Format::Png)),
-    ("gif", Kind::Picture(Format::Gif)),
-    ("mp4", Kind::Picture(Format::Mp4)),
-    ("glb", Kind::Glb),
-];
 const THEMES: &[(&str, Theme)] = &[("dark", Theme::Dark), ("light", Theme::Light)];
 const COLORINGS: &[(&str, ColorBy)] =
     &[("heading", ColorBy::Heading), ("speed", ColorBy::Speed), ("group", ColorBy::Group)];
@@ -68,33 +52,12 @@ impl Outputs {
         view.trails = self.trails.unwrap_or(view.trails);
     }
 
-    /// Opens every output, so that whatever is wrong with one shows before the first step. Files are
-    /// staged for some `more` too, which may be none of the others.
+    /// Opens every output, and stages files for some `more`.
     pub fn open(&self, loaded: &LoadedScene, more: &[PathBuf]) -> Result<(Vec<Output>, Vec<StagedFile>)> {
-        let kinds = self.files.iter().map(|file| kind_of(file)).collect::<Result<Vec<Kind>>>()?;
         let options = Options { size: self.size, theme: self.theme, speed: self.speed };
-        let mut files = StagedFile::create_all(&[&self.files, more].concat(), &loaded.inputs)?;
-        let more = files.split_off(self.files.len());
-        let outputs = files.into_iter().zip(kinds).map(|(file, kind)| {
-            Ok(Output::new(file, |file| match kind {
-                Kind::Csv => Ok(Box::new(CsvTrajectory::new(file.open()?, &loaded.scene, self.every))),
-                Kind::Juelich => {
-                    Ok(Box::new(JuelichTrajectory::new(file.open()?, &loaded.scene, self.every)?))
-                }
-                Kind::Glb => Ok(Box::new(Bake::new(file.open()?, &loaded.scene, self.every, &options)?)),
-                Kind::Picture(format) => format.sink(file, &loaded.scene, &options),
-            })?)
-        });
-        Ok((outputs.collect::<Result<_>>()?, more))
+        Request { scene: &loaded.scene, inputs: &loaded.inputs, every: self.every, options }
+            .open(&self.files, more)
     }
-}
-
-fn kind_of(file: &Path) -> Result<Kind> {
-    look_up(EXTENSIONS, &file.extension().unwrap_or_default().to_string_lossy()).ok_or_else(|| {
-        let known: Vec<String> = EXTENSIONS.iter().map(|(extension, _)| format!(".{extension}")).collect();
-        Error::new(format!("cannot tell a format from the extension of {}", file.display()))
-            .with_help(format!("end the name with one of {}", known.join(", ")))
-    })
 }
 
 fn look_up<T: Copy>(choices: &[(&str, T)], given: &str) -> Option<T> {

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf, is_separator};
 
 use tempfile::TempPath;
-use volery::{Frame, Scene};
+use volery::{Frame, Scene, World};
 
 use crate::text::folder_of;
 use crate::{Error, Result, Sink};
@@ -168,6 +168,10 @@ impl Sink for Output {
 
     fn write(&mut self, frame: &Frame, scene: &Scene) -> io::Result<()> {
         self.sink.write(frame, scene).map_err(|error| naming(&self.file.name, &error))
+    }
+
+    fn look(&mut self, world: &World) -> io::Result<()> {
+        self.sink.look(world).map_err(|error| naming(&self.file.name, &error))
     }
 
     fn finish(&mut self) -> io::Result<()> {

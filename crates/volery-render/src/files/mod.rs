@@ -1,7 +1,9 @@
-//! Sinks that paint a run into a PNG, a GIF or an MP4 file, or bake it into a glTF.
+//! Sinks that paint a run into a PNG, a GIF or an MP4 file, or bake it into a glTF, and the [`Request`] that
+//! picks any of Volery's sinks by a file's name.
 
 mod gif;
 mod glb;
+mod kinds;
 mod mp4;
 mod quantize;
 mod still;
@@ -14,6 +16,7 @@ use volery::Scene;
 use volery_io::{Sink, StagedFile};
 
 pub use self::glb::Bake;
+pub use self::kinds::Request;
 use self::quantize::Quantizer;
 use self::still::Still;
 use self::video::Video;
