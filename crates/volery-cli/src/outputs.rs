@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ValueHint, value_parser};
 use volery::scene::{ColorBy, View};
-use volery_io::{LoadedScene, Output, Result, StagedFile};
+use volery_io::{Checkpoints, Error, LoadedScene, Output, Result, StagedFile, is_snapshot};
 use volery_render::Theme;
 use volery_render::files::{Options, Request, SPEEDS};
 use volery_render::paint::Size;
@@ -17,7 +17,7 @@ const COLORINGS: &[(&str, ColorBy)] =
 
 #[derive(clap::Args)]
 pub struct Outputs {
-    /// Write a trajectory (.csv, or .txt for PedPy), the last frame (.png), a video (.gif, .mp4) or a 3D animation (.glb); may be repeated
+    /// Write a trajectory (.csv, .parquet, .xyz for OVITO, .txt for PedPy), the last frame (.png), a video (.gif, .mp4), a 3D animation (.glb) or the whole state (.snapshot); may be repeated
     #[arg(short = 'o', long = "out", value_name = "FILE", help_heading = "Output")]
     #[arg(value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
@@ -25,6 +25,10 @@ pub struct Outputs {
     #[arg(long, value_name = "N", default_value = "1", help_heading = "Output")]
     #[arg(value_parser = value_parser!(u64).range(1..).try_map(NonZeroU64::try_from))]
     pub every: NonZeroU64,
+    /// Also save the .snapshot at every Nth step, so that a run that is killed can go on from there
+    #[arg(long, value_name = "N", help_heading = "Output")]
+    #[arg(value_parser = value_parser!(u64).range(1..).try_map(NonZeroU64::try_from))]
+    checkpoint: Option<NonZeroU64>,
     /// The size in pixels, such as 1280x720 [default: in the world's proportions]
     #[arg(long, value_name = "WxH", help_heading = "Pictures")]
     size: Option<Size>,
@@ -52,11 +56,28 @@ impl Outputs {
         view.trails = self.trails.unwrap_or(view.trails);
     }
 
+    /// What saves the run on its way, if that is asked for.
+    pub fn checkpoints(&self, first_step: u64) -> Result<Option<Checkpoints>> {
+        let paths: Vec<PathBuf> = self.files.iter().filter(|file| is_snapshot(file)).cloned().collect();
+        if self.checkpoint.is_some() && paths.is_empty() {
+            return Err(
+                Error::new("`--checkpoint` has no file to save to").with_help("add `--out run.snapshot`")
+            );
+        }
+        Ok(self.checkpoint.map(|every| Checkpoints { paths, every, first_step }))
+    }
+
     /// Opens every output, and stages files for some `more`.
     pub fn open(&self, loaded: &LoadedScene, more: &[PathBuf]) -> Result<(Vec<Output>, Vec<StagedFile>)> {
         let options = Options { size: self.size, theme: self.theme, speed: self.speed };
-        Request { scene: &loaded.scene, inputs: &loaded.inputs, every: self.every, options }
-            .open(&self.files, more)
+        Request {
+            scene: &loaded.scene,
+            first_step: loaded.first_step(),
+            inputs: &loaded.inputs,
+            every: self.every,
+            options,
+        }
+        .open(&self.files, more)
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use volery::scene::{MAX_SCALE, Rows, Walker};
 
-use crate::table::{Source, Table};
+use crate::table::{Cursor, Source, Table};
 use crate::{Error, Result};
 
 /// The largest agent table: over 20 million rows at full precision.
@@ -80,7 +80,7 @@ fn walker_table(path: &Path) -> Result<Table<'static>> {
     Table::new(Source::open(path, MAX_TABLE_BYTES)?, required, optional)
 }
 
-pub(crate) fn bounded(table: &mut Table, column: usize) -> Result<f64> {
+pub(crate) fn bounded(table: &mut dyn Cursor, column: usize) -> Result<f64> {
     let value = table.number(column)?;
     if value.abs() > MAX_SCALE {
         return Err(table.blame_cell(column, &format!("is beyond the limit of ±{MAX_SCALE:e}")));

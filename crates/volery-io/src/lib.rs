@@ -12,12 +12,14 @@
 //! ```
 
 mod agents;
+mod carried;
 mod error;
 mod output;
 mod recorder;
 pub mod row;
 mod run;
 mod scene;
+mod snapshot;
 pub mod table;
 pub mod text;
 pub mod tracks;
@@ -29,4 +31,7 @@ pub use output::{Output, StagedFile};
 pub use recorder::{OverTime, Record, RecordFiles, Recorder, Sampling};
 pub use run::{Outcome, Sink, run};
 pub use scene::{LoadedScene, MAX_SCENE_BYTES};
-pub use trajectory::{CsvTrajectory, JuelichTrajectory};
+pub use snapshot::{Checkpoints, FinalSnapshot, is_snapshot, save_snapshot};
+#[cfg(feature = "parquet")]
+pub use trajectory::ParquetTrajectory;
+pub use trajectory::{CsvTrajectory, JuelichTrajectory, XyzTrajectory};

@@ -166,12 +166,20 @@ impl Sink for Output {
         self.sink.wants(step, is_last)
     }
 
+    fn announce(&mut self, agents: u64) {
+        self.sink.announce(agents);
+    }
+
     fn write(&mut self, frame: &Frame, scene: &Scene) -> io::Result<()> {
         self.sink.write(frame, scene).map_err(|error| naming(&self.file.name, &error))
     }
 
     fn look(&mut self, world: &World) -> io::Result<()> {
         self.sink.look(world).map_err(|error| naming(&self.file.name, &error))
+    }
+
+    fn look_last(&mut self, world: &World) -> io::Result<()> {
+        self.sink.look_last(world).map_err(|error| naming(&self.file.name, &error))
     }
 
     fn finish(&mut self) -> io::Result<()> {

@@ -10,6 +10,10 @@ pub trait Sink {
     /// Whether it needs the frame at `step`. `is_last` says that the run ends there, on time or early.
     fn wants(&self, step: u64, is_last: bool) -> bool;
 
+    /// Hears that the next step which it wants has so many `agents`, and comes as one or more frames in a row,
+    /// with ascending ids. A step that comes as one frame needs no such word.
+    fn announce(&mut self, _agents: u64) {}
+
     /// Takes a frame that it wanted, with the scene as edits have left it.
     ///
     /// # Errors
@@ -21,6 +25,14 @@ pub trait Sink {
     /// # Errors
     /// As for [`Sink::write`].
     fn look(&mut self, _world: &World) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Looks at the world as the run leaves it.
+    ///
+    /// # Errors
+    /// As for [`Sink::write`].
+    fn look_last(&mut self, _world: &World) -> io::Result<()> {
         Ok(())
     }
 
@@ -76,7 +88,7 @@ pub fn run(
             sink.write(&frame, world.scene())?;
         }
         if is_last {
-            sinks.iter_mut().try_for_each(|sink| sink.finish())?;
+            sinks.iter_mut().try_for_each(|sink| sink.look_last(world).and_then(|()| sink.finish()))?;
             return Ok(outcome);
         }
         outcome.agent_steps += world.len() as u64;

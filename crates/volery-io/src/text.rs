@@ -22,9 +22,13 @@ pub(crate) fn open(path: &Path, limit: u64) -> Result<impl Read + use<>> {
         let file = Limited { file: File::open(path)?, limit, taken: 0 };
         file.check(file.file.metadata()?.len()).map(|()| file)
     };
-    let file = open().map_err(|error| unreadable(path, &error))?;
+    open().map(decoded).map_err(|error| unreadable(path, &error))
+}
+
+/// Bytes as valid UTF-8: from that, or from whatever their byte-order mark says.
+pub(crate) fn decoded(bytes: impl Read) -> impl Read {
     let mut decoder = DecodeReaderBytesBuilder::new();
-    Ok(decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true).build(file))
+    decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true).build(bytes)
 }
 
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {

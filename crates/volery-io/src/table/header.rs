@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use csv::StringRecord;
 
+use crate::{Error, Result};
+
 /// The delimiters that are tried, the likeliest first.
 const DELIMITERS: [u8; 5] = *b",;\t| ";
 /// For so many lines after one that would do as the header, a better one is looked for.
@@ -69,6 +71,11 @@ impl Header {
         })
     }
 
+    /// These headings, for columns that are not text.
+    pub(crate) fn of(headings: Vec<String>) -> Self {
+        Self::new(0..0, b',', headings)
+    }
+
     fn new(line: Range<usize>, delimiter: u8, headings: Vec<String>) -> Self {
         Self { line, delimiter, names: headings.iter().map(|heading| name(heading)).collect(), headings }
     }
@@ -77,6 +84,15 @@ impl Header {
     pub fn columns(&self, name: &str) -> impl Iterator<Item = usize> {
         let name = self::name(name);
         (0..self.names.len()).filter(move |&column| self.names[column] == name)
+    }
+
+    /// The column called `name`, if there is one; more than one is an error.
+    pub(crate) fn only_column(&self, name: &str) -> Result<Option<usize>> {
+        let mut columns = self.columns(name);
+        match [columns.next(), columns.next()] {
+            [only, None] => Ok(only),
+            _ => Err(Error::new(format!("the table has more than one column `{name}`"))),
+        }
     }
 
     /// The columns' headings as they stand, with their units.

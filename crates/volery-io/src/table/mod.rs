@@ -4,12 +4,16 @@
 //! Columns are found by name, in any order and letter case. Titles above the header, other columns, empty
 //! rows and `#` comments are passed over. What could be read in two ways is an error.
 
+mod cursor;
 mod header;
 mod number;
 mod source;
 
 use csv::StringRecord;
 
+#[cfg(feature = "parquet")]
+pub(crate) use self::cursor::is_missing;
+pub(crate) use self::cursor::{Cursor, plain_number, whole};
 pub use self::header::Header;
 use self::number::Marks;
 pub use self::source::Source;
@@ -129,10 +133,7 @@ impl<'a> Table<'a> {
     pub fn blame_cell(&self, column: usize, fault: &str) -> Error {
         let asked = self.optional.iter().find(|(optional, _)| *optional == column);
         let name = asked.map_or(self.header.names[column].as_str(), |(_, name)| name);
-        self.blame_row(Error::new(match self.cell(column) {
-            "" => format!("column `{name}` is empty"),
-            cell => format!("column `{name}`: {:?} {fault}", &cell[..cell.floor_char_boundary(40)]),
-        }))
+        self.blame_row(cursor::cell_fault(name, self.cell(column), fault))
     }
 
     /// Places `error` on the current row.
@@ -145,10 +146,7 @@ impl<'a> Table<'a> {
     /// # Errors
     /// If there is more than one.
     pub fn only_column(&self, name: &str) -> Result<Option<usize>> {
-        if self.header.columns(name).nth(1).is_some() {
-            return Err(self.blame_row(Error::new(format!("the table has more than one column `{name}`"))));
-        }
-        Ok(self.column(name))
+        self.header.only_column(name).map_err(|error| self.blame_row(error))
     }
 
     /// Whether the row is empty, a comment, or the header again, as in files that were joined.

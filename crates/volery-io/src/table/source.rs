@@ -31,7 +31,12 @@ impl Source {
     /// # Errors
     /// If it is missing, too large or cannot be read.
     pub fn open(path: &Path, limit: u64) -> Result<Self> {
-        let (mut rest, mut kept) = (text::open(path, limit)?, Vec::new());
+        Self::of(path, text::open(path, limit)?)
+    }
+
+    /// Takes text that is valid UTF-8, which errors call `path`.
+    pub(crate) fn of(path: &Path, mut rest: impl Read + 'static) -> Result<Self> {
+        let mut kept = Vec::new();
         let read = rest.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut kept);
         read.map_err(|error| text::unreadable(path, &error))?;
         let head = kept.utf8_chunks().next().map_or("", |chunk| chunk.valid()).into();

@@ -12,6 +12,7 @@ use crate::{Error, Result};
 pub(super) struct Framer<'a> {
     options: &'a Options,
     dimensions: usize,
+    period: Vec<f64>,
     has_velocities: bool,
     /// The last three frames with their numbers, the newest last.
     window: [Option<(f64, Frame)>; 3],
@@ -26,6 +27,7 @@ impl<'a> Framer<'a> {
         Self {
             options,
             dimensions: facts.dimensions,
+            period: facts.period.clone(),
             has_velocities: facts.has_velocities,
             window: Default::default(),
             ranges: [[f64::INFINITY, f64::NEG_INFINITY, 0.0]; 3],
@@ -53,9 +55,10 @@ impl<'a> Framer<'a> {
         frame.ids.clear();
         frame.positions.clear();
         frame.velocities.clear();
-        frame.groups.resize(rows.len(), 0);
+        frame.groups.clear();
         for row in rows {
             frame.ids.push(row.id);
+            frame.groups.push(row.group);
             frame.positions.extend(&row.position[..self.dimensions]);
             frame.velocities.extend(&row.velocity[..self.dimensions]);
         }
@@ -84,7 +87,7 @@ impl<'a> Framer<'a> {
             let (earlier, later) = (*number - *first, *last - *number);
             // If one of the two is twice as far off as the other, a frame is missing there.
             if earlier.max(later) < 1.9 * earlier.min(later) {
-                differentiate([before, after], frame, &self.options.period, &mut self.ranges);
+                differentiate([before, after], frame, &self.period, &mut self.ranges);
             }
         }
         let cropped = self.options.within.map(|corners| crop(frame, corners));
@@ -102,7 +105,7 @@ fn crop(frame: &Frame, [one, other]: [[f64; 2]; 2]) -> Frame {
         if (0..2).all(|axis| (agent.position[axis] - one[axis]) * (agent.position[axis] - other[axis]) <= 0.0)
         {
             kept.ids.push(agent.id);
-            kept.groups.push(0);
+            kept.groups.push(agent.group as u16);
             kept.positions.extend(agent.position);
             kept.velocities.extend(agent.velocity);
         }

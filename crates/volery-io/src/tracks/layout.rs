@@ -1,15 +1,17 @@
-//! What a trajectory's first lines say: its columns, its frame rate and its unit.
+//! What a trajectory says of itself: its columns, its frame rate, its unit and its scene.
 
-use std::path::Path;
+use volery::Scene;
 
 use super::Options;
-use crate::table::{Header, Source, Table};
-use crate::{Error, Place, Result};
+use super::input::{Input, Opened, Remarks};
+use crate::table::Cursor;
+use crate::{Error, Result, carried};
 
 /// The headings that a column may have, the likeliest first.
-const FRAME: &[&str] = &["frame", "step", "fr", "frame_id", "frame_idx", "frame_index", "frame_number"];
-const TIME: &[&str] = &["time", "t", "time_s", "time_ms", "seconds", "timestamp"];
-const ID: &[&str] = &[
+pub(super) const FRAME: &[&str] =
+    &["frame", "step", "fr", "frame_id", "frame_idx", "frame_index", "frame_number"];
+pub(super) const TIME: &[&str] = &["time", "t", "time_s", "time_ms", "seconds", "timestamp"];
+pub(super) const ID: &[&str] = &[
     "id",
     "track_id",
     "track",
@@ -21,15 +23,13 @@ const ID: &[&str] = &[
     "person_id",
     "animal_id",
 ];
-const GROUP: &[&str] = &["group"];
-const POSITION: [&[&str]; 3] = [
+pub(super) const GROUP: &[&str] = &["group"];
+pub(super) const POSITION: [&[&str]; 3] = [
     &["x", "pos_x", "position_x", "x_m", "x_cm", "x_mm", "x_px"],
     &["y", "pos_y", "position_y", "y_m", "y_cm", "y_mm", "y_px"],
     &["z", "pos_z", "position_z", "z_m", "z_cm", "z_mm", "z_px"],
 ];
-const VELOCITY: [&[&str]; 3] = [&["vx"], &["vy"], &["vz"]];
-/// The columns of the Jülich format. A fifth has a person's height.
-const JUELICH: &[&str] = &["id", "frame", "x", "y"];
+pub(super) const VELOCITY: [&[&str]; 3] = [&["vx"], &["vy"], &["vz"]];
 
 /// What is known of a file, from itself and the [`Options`].
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,7 +48,16 @@ pub struct Facts {
     pub has_velocities: bool,
     /// Whether the file names no columns, and was taken for `id frame x y`.
     pub is_bare: bool,
-    /// How many rows of the chosen agents have no position. This and the next are known at the end.
+    /// The scene that made it, if it carries one.
+    pub scene: Option<Scene>,
+    /// Why the scene that it carries is of no use, or only of some.
+    pub caveat: Option<String>,
+    /// The length after which each axis repeats, as in [`Options::period`]; empty if nothing says.
+    pub period: Vec<f64>,
+    /// The names of the frames' groups: the scene's, and then others as they were met. This and the rest are
+    /// known at the end.
+    pub groups: Vec<String>,
+    /// How many rows of the chosen agents have no position.
     pub missing: u64,
     /// Whether the differences met a jump right across the space, as at an edge that wraps.
     pub jumps: bool,
@@ -82,14 +91,21 @@ pub fn metres(unit: &str) -> Option<f64> {
     }
 }
 
-pub(super) fn open(path: &Path, options: &Options) -> Result<(Table<'static>, Layout, Facts)> {
-    let source = Source::open(path, u64::MAX)?;
-    let (header, is_bare) =
-        header(source.head(), options).map_err(|error| error.at(Place::File(path.into())))?;
-    let preamble = source.head()[..header.bytes().start].to_lowercase();
-    let is_comment = source.head()[header.bytes()].starts_with('#');
-    let table = Table::under(header, source);
-    let find = |names: &[&str]| names.iter().find_map(|name| table.only_column(name).transpose()).transpose();
+pub(super) fn open(input: &Input, options: &Options) -> Result<(Box<dyn Cursor>, Layout, Facts)> {
+    let Opened { mut cursor, remarks } = input.open(options)?;
+    let (layout, facts) = read(&*cursor, &remarks, options)?;
+    let scaled = [&layout.position[..], &layout.velocity, layout.time.as_slice()].concat();
+    let plain = [layout.frame, Some(layout.id), layout.group].into_iter().flatten();
+    cursor.select(&plain.chain(scaled.iter().map(|it| it.column)).collect::<Vec<_>>())?;
+    Ok((cursor, layout, facts))
+}
+
+fn read(table: &dyn Cursor, remarks: &Remarks, options: &Options) -> Result<(Layout, Facts)> {
+    let Remarks { preamble, is_comment, is_bare, .. } = remarks;
+    let find = |names: &[&str]| {
+        let found = names.iter().find_map(|name| table.header().only_column(name).transpose());
+        found.transpose().map_err(|error| table.blame_row(error))
+    };
     let need = |column: Option<usize>, what: &str| {
         let error = Error::new(format!("the table has no column {what}"));
         column.ok_or_else(|| {
@@ -109,65 +125,68 @@ pub(super) fn open(path: &Path, options: &Options) -> Result<(Table<'static>, La
     )?;
 
     let mut position = vec![need(find(POSITION[0])?, "`x`")?, need(find(POSITION[1])?, "`y`")?];
-    let is_juelich = is_comment && (id, frame) == (0, Some(1));
+    let is_juelich = *is_comment && (id, frame) == (0, Some(1));
     position.extend(find(POSITION[2])?.filter(|_| !is_juelich && !options.is_flat));
     let velocity = VELOCITY[..position.len()].iter().map(|names| find(names)).collect::<Result<Vec<_>>>()?;
     let velocity: Vec<usize> = velocity.into_iter().collect::<Option<_>>().unwrap_or_default();
 
     let own_unit = |column: usize| words(column).iter().find_map(|word| metres(word));
-    let unit = options.unit.or_else(|| own_unit(position[0])).or_else(|| stated_unit(&preamble));
+    let carried = from_scene(remarks, options);
+    let unit =
+        options.unit.or_else(|| own_unit(position[0])).or_else(|| stated_unit(preamble)).or(carried.unit);
     let scaled = |column: &usize| {
         let scale = options.unit.or(unit.and(own_unit(*column))).or(unit).unwrap_or(1.0);
         Scaled { column: *column, scale }
     };
-    let frame_rate = options.frame_rate.or_else(|| stated_rate(&preamble)).filter(|_| time.is_none());
+    let frame_rate = options.frame_rate.or_else(|| stated_rate(preamble)).filter(|_| time.is_none());
     let facts = Facts {
         dimensions: position.len(),
         frame_rate,
         unit,
         has_clock: time.is_some() || frame_rate.is_some(),
         has_velocities: !velocity.is_empty(),
-        is_bare,
-        missing: 0,
-        jumps: false,
+        is_bare: *is_bare,
+        period: period(options, &carried.period, position.len(), unit),
+        ..carried
     };
-    let group = if options.groups.is_empty() { None } else { Some(need(find(GROUP)?, "`group`")?) };
+    let group = if options.groups.is_empty() {
+        find(GROUP).unwrap_or(None)
+    } else {
+        Some(need(find(GROUP)?, "`group`")?)
+    };
     let (position, velocity) = (position.iter().map(scaled).collect(), velocity.iter().map(scaled).collect());
-    Ok((table, Layout { frame, time, id, group, position, velocity }, facts))
+    Ok((Layout { frame, time, id, group, position, velocity }, facts))
 }
 
-/// The header, and whether it is that of the Jülich format for want of any other.
-fn header(head: &str, options: &Options) -> Result<(Header, bool)> {
-    let no_table = || {
-        Error::new("there is no trajectory in this file").with_help(
-            "it needs the columns `frame` or `time`, `id`, `x` and `y`; `--columns` names them in order",
-        )
-    };
-    if !options.columns.is_empty() {
-        let columns: Vec<&str> = options.columns.iter().map(String::as_str).collect();
-        return Ok((Header::supplied(head, &columns).ok_or_else(no_table)?, false));
+/// What the scene that a file carries tells. Its rows can do without, so a fault in the scene is only noted.
+fn from_scene(remarks: &Remarks, options: &Options) -> Facts {
+    let mut facts = Facts { period: remarks.period.clone(), ..Facts::default() };
+    match remarks.scene.as_deref().map(Scene::from_toml) {
+        None => {}
+        Some(Err(error)) => facts.caveat = Some(format!("the scene in the file cannot be read: {error}")),
+        Some(Ok(scene)) => {
+            facts.period = carried::period(&scene);
+            if options.period.is_empty() && carried::may_change_period(&scene) {
+                facts.period.clear();
+                facts.caveat = Some(
+                    "an edit changes the world during the run, so its edges are not taken from the file"
+                        .into(),
+                );
+            }
+            facts.unit = scene.is_crowd().then_some(1.0);
+            facts.groups = scene.groups.keys().cloned().collect();
+            facts.scene = Some(scene);
+        }
     }
-    let known = [&[FRAME, TIME, ID, GROUP][..], &POSITION, &VELOCITY].concat().concat();
-    let named = Header::find(head, &known, JUELICH.len());
-    let has =
-        |header: &Header, names: &[&str]| names.iter().any(|name| header.columns(name).next().is_some());
-    // A comment may mention a column or two.
-    let is_header = |header: &Header| {
-        !head[header.bytes()].starts_with('#')
-            || [ID, POSITION[0], POSITION[1]].iter().all(|names| has(header, names))
-    };
-    if let Some(header) = named.filter(is_header) {
-        return Ok((header, false));
+    facts
+}
+
+/// The period that was given, or else the file's `own` in the lengths of the frames.
+fn period(options: &Options, own: &[f64], dimensions: usize, unit: Option<f64>) -> Vec<f64> {
+    if !options.period.is_empty() || own.iter().all(|&period| period == 0.0) {
+        return options.period.clone();
     }
-    let bare = Header::supplied(head, JUELICH).filter(|header| {
-        let (above, rows) = head.split_at(header.bytes().start);
-        let is_silent = |line: &str| line.trim().is_empty() || line.starts_with('#');
-        let is_whole = |cell: &str| cell.parse::<i64>().is_ok();
-        above.lines().all(is_silent)
-            && rows.split_whitespace().take(2).all(is_whole)
-            && header.headings().len() <= 5
-    });
-    Ok((bare.ok_or_else(no_table)?, true))
+    (0..dimensions).map(|axis| own.get(axis).map_or(0.0, |period| period * unit.unwrap_or(1.0))).collect()
 }
 
 fn words(text: &str) -> Vec<String> {

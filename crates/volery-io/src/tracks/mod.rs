@@ -1,21 +1,29 @@
-//! Reading trajectories: Volery's own, the Jülich text format, and tracks with gaps and without velocities.
+//! Reading trajectories: tables of text, Parquet and extended XYZ, also with gaps and without velocities.
 //!
 //! Rows that go by frame are streamed. Any other order is sorted in memory.
 
 mod frames;
+mod input;
 mod layout;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod rows;
+mod table;
+mod xyz;
+mod xyz_keys;
 
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::Arc;
 
 use volery::Frame;
 
 use self::frames::Framer;
+use self::input::{Input, Kind};
 pub use self::layout::{Facts, metres};
 pub use self::rows::Ids;
 use self::rows::{Row, Rows};
-use crate::{Error, Place, Result};
+use crate::{Error, Result};
 
 /// The most rows of a file that has to be sorted, which then take 3.6 GB.
 pub const MAX_UNSORTED_ROWS: usize = 50_000_000;
@@ -64,27 +72,65 @@ pub trait Watcher {
 pub fn read<W: Watcher>(
     path: &Path,
     options: &Options,
+    start: impl FnMut(&Facts) -> Result<W>,
+) -> Result<(W, Facts)> {
+    read_from(&Input::file(path), options, start)
+}
+
+/// Like [`read`], for a file's content. Errors call it `name`.
+///
+/// # Errors
+/// As for [`read`].
+pub fn read_bytes<W: Watcher>(
+    name: &Path,
+    bytes: &Arc<Vec<u8>>,
+    options: &Options,
+    start: impl FnMut(&Facts) -> Result<W>,
+) -> Result<(W, Facts)> {
+    read_from(&Input::memory(name, bytes), options, start)
+}
+
+/// The scene that made a Parquet or XYZ trajectory, as TOML; nothing for any other kind of file.
+///
+/// # Errors
+/// If it is one of those two, but is damaged or carries no scene.
+pub fn carried_scene(path: &Path) -> Result<Option<String>> {
+    let input = Input::file(path);
+    if input.kind() == Kind::Table {
+        return Ok(None);
+    }
+    let none = || {
+        input.blame(
+            Error::new("this trajectory carries no scene").with_help("only those that Volery wrote do"),
+        )
+    };
+    input.open(&Options::default())?.remarks.scene.ok_or_else(none).map(Some)
+}
+
+fn read_from<W: Watcher>(
+    input: &Input,
+    options: &Options,
     mut start: impl FnMut(&Facts) -> Result<W>,
 ) -> Result<(W, Facts)> {
-    let mut rows = Rows::open(path, options)?;
+    let mut rows = Rows::open(input, options)?;
     let mut watcher = start(&rows.facts)?;
     let mut held: Vec<Row> = rows.by_ref().take(FIRST_ROWS).collect::<Result<_>>()?;
     if held.is_sorted_by_key(|row| row.frame) {
         if feed(std::mem::take(&mut held), &mut rows, &mut watcher)? {
             return Ok((watcher, rows.facts));
         }
-        if !path.is_file() {
+        if !input.can_repeat() {
             let error = Error::new("the frames go back here, and a pipe cannot be read a second time");
             return Err(rows.blame_row(error.with_help("save it as a file first")));
         }
         drop(watcher);
-        rows = Rows::open(path, options)?;
+        rows = Rows::open(input, options)?;
         watcher = start(&rows.facts)?;
     }
     for row in rows.by_ref() {
         if held.len() == MAX_UNSORTED_ROWS {
             let message = format!("more than {MAX_UNSORTED_ROWS} rows do not go by frame");
-            return Err(Error::new(message).with_help("sort them by frame").at(Place::File(path.into())));
+            return Err(input.blame(Error::new(message).with_help("sort them by frame")));
         }
         held.push(row?);
     }

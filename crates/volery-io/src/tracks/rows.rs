@@ -1,19 +1,20 @@
 //! A trajectory's rows as numbers.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::convert::Infallible;
 use std::ops::RangeInclusive;
-use std::path::Path;
 use std::str::FromStr;
 
+use indexmap::IndexMap;
+use volery::scene::MAX_GROUPS;
+
 use super::Options;
+use super::input::Input;
 use super::layout::{self, Facts, Layout, Scaled};
 use crate::agents::bounded;
-use crate::table::Table;
-use crate::{Error, Place, Result};
+use crate::table::{self, Cursor};
+use crate::{Error, Result};
 
-/// What trackers write where they lost somebody.
-const MISSING: [&str; 9] = ["", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "inf"];
 /// Ids from here on stand for those that are no plain numbers below it.
 const FIRST_LABEL: u32 = 1 << 31;
 
@@ -38,7 +39,7 @@ impl FromStr for Ids {
 
 /// An id that is a number, perhaps from a column of floats.
 fn number(id: &str) -> Option<u32> {
-    id.strip_suffix(".0").unwrap_or(id).parse().ok().filter(|&id| id < FIRST_LABEL)
+    table::whole(id).filter(|&id| id < FIRST_LABEL)
 }
 
 /// One agent in one frame. What is missing is NaN, and so is the position of one who is not wanted.
@@ -48,6 +49,7 @@ pub(super) struct Row {
     pub frame: f64,
     pub time: f64,
     pub id: u32,
+    pub group: u16,
     pub position: [f64; 3],
     pub velocity: [f64; 3],
 }
@@ -60,23 +62,37 @@ impl Row {
 
 /// The rows of a file. Of those that have nobody in them it gives only enough to show that their frame is there.
 pub(super) struct Rows<'a> {
-    path: &'a Path,
+    input: &'a Input<'a>,
     pub options: &'a Options,
     pub facts: Facts,
-    table: Table<'static>,
+    table: Box<dyn Cursor>,
     layout: Layout,
     labels: HashMap<String, u32>,
-    /// The groups that were seen, if some are to be kept; past a few dozen, only those.
-    groups: BTreeSet<String>,
+    /// The groups by name, and whether a row had each. Past as many as a scene can have, only those to be kept.
+    groups: IndexMap<String, bool>,
+    /// The last row's group, and whether that is to be kept.
+    group: Option<(usize, bool)>,
     last_frame: Option<f64>,
     is_done: bool,
 }
 
 impl<'a> Rows<'a> {
-    pub fn open(path: &'a Path, options: &'a Options) -> Result<Self> {
-        let (table, layout, facts) = layout::open(path, options)?;
-        let (labels, groups) = Default::default();
-        Ok(Self { path, options, facts, table, layout, labels, groups, last_frame: None, is_done: false })
+    pub fn open(input: &'a Input, options: &'a Options) -> Result<Self> {
+        let (table, layout, facts) = layout::open(input, options)?;
+        let (labels, groups) =
+            (HashMap::new(), facts.groups.iter().map(|name| (name.clone(), false)).collect());
+        Ok(Self {
+            input,
+            options,
+            facts,
+            table,
+            layout,
+            labels,
+            groups,
+            group: None,
+            last_frame: None,
+            is_done: false,
+        })
     }
 
     fn read(&mut self) -> Result<Option<Row>> {
@@ -89,43 +105,61 @@ impl<'a> Rows<'a> {
             // Adding zero turns -0 into 0.
             let frame = frame.or(time).expect("a layout has one of the two") + 0.0;
             let time = time.unwrap_or_else(|| frame / self.facts.frame_rate.unwrap_or(1.0));
-            let mut row = Row { frame, time, id: 0, position: [f64::NAN; 3], velocity: [f64::NAN; 3] };
-            if self.is_wanted() {
-                row.position = vector(&mut self.table, &self.layout.position)?;
+            let mut row =
+                Row { frame, time, id: 0, group: 0, position: [f64::NAN; 3], velocity: [f64::NAN; 3] };
+            if let Some(group) = self.kept_group().filter(|_| self.is_wanted()) {
+                row.group = group;
+                row.position = vector(&mut *self.table, &self.layout.position)?;
                 self.facts.missing += u64::from(!row.is_present());
             }
             if row.is_present() {
-                (row.id, row.velocity) = (self.id()?, vector(&mut self.table, &self.layout.velocity)?);
+                (row.id, row.velocity) = (self.id()?, vector(&mut *self.table, &self.layout.velocity)?);
             }
             if self.last_frame.replace(frame) != Some(frame) || row.is_present() {
                 return Ok(Some(row));
             }
         }
         self.is_done = true;
+        self.facts.groups = self.groups.keys().cloned().collect();
         Ok(None)
     }
 
-    fn is_wanted(&mut self) -> bool {
-        if let Some(group) = self.layout.group.map(|column| self.table.cell(column)) {
-            let is_kept = self.options.groups.iter().any(|kept| kept == group);
-            if (is_kept || self.groups.len() < 32) && !self.groups.contains(group) {
-                self.groups.insert(group.into());
+    /// The row's group, if it is to be kept.
+    fn kept_group(&mut self) -> Option<u16> {
+        let Some(name) = self.layout.group.map(|column| self.table.text(column)) else { return Some(0) };
+        let is_same =
+            |&(last, _): &(usize, bool)| self.groups.get_index(last).is_some_and(|last| *last.0 == name);
+        let (group, is_kept) = self.group.filter(is_same).unwrap_or_else(|| {
+            let is_named = self.options.groups.iter().any(|kept| *kept == name);
+            let is_kept = is_named || self.options.groups.is_empty();
+            if let Some((group, _, is_seen)) = self.groups.get_full_mut(&*name) {
+                *is_seen = true;
+                (group, is_kept)
+            } else if is_named || self.groups.len() < MAX_GROUPS {
+                (self.groups.insert_full(name.to_string(), true).0, is_kept)
+            } else {
+                // The last group takes in all that there is no room for.
+                (usize::MAX, is_kept)
             }
-            if !is_kept {
-                return false;
-            }
-        }
-        let id = || self.table.cell(self.layout.id);
+        });
+        self.group = Some((group, is_kept));
+        is_kept.then(|| group.min(self.groups.len() - 1) as u16)
+    }
+
+    fn is_wanted(&self) -> bool {
         self.options.ids.is_empty()
             || self.options.ids.iter().any(|ids| match ids {
-                Ids::Numbers(range) => number(id()).is_some_and(|id| range.contains(&id)),
-                Ids::Named(name) => name == id(),
+                Ids::Numbers(range) => self.table.whole(self.layout.id).is_some_and(|id| range.contains(&id)),
+                Ids::Named(name) => *name == self.table.text(self.layout.id),
             })
     }
 
     fn id(&mut self) -> Result<u32> {
-        let cell = self.table.cell(self.layout.id);
-        if let Some(id) = number(cell).or_else(|| self.labels.get(cell).copied()) {
+        if let Some(id) = self.table.whole(self.layout.id).filter(|&id| id < FIRST_LABEL) {
+            return Ok(id);
+        }
+        let cell = self.table.text(self.layout.id);
+        if let Some(&id) = self.labels.get(&*cell) {
             return Ok(id);
         }
         if cell.is_empty() {
@@ -144,9 +178,9 @@ impl<'a> Rows<'a> {
         let label = self.labels.iter().find(|&(_, &id)| id == row.id);
         let id = label.map_or_else(|| row.id.to_string(), |(label, _)| format!("{label:?}"));
         let when = if self.layout.frame.is_some() { "in frame" } else { "at time" };
-        Error::new(format!("the id {id} stands twice {when} {}", row.frame))
-            .with_help("keep one row, or give each run and each group a file or ids of its own")
-            .at(Place::File(self.path.into()))
+        let error = Error::new(format!("the id {id} stands twice {when} {}", row.frame));
+        self.input
+            .blame(error.with_help("keep one row, or give each run and each group a file or ids of its own"))
     }
 
     /// Refuses a file that came to no frames, or that lacks a group that was asked for.
@@ -154,9 +188,11 @@ impl<'a> Rows<'a> {
         let Options { groups, ids, frames: range, within, .. } = self.options;
         let error = if self.last_frame.is_none() {
             Error::new("the table has a header but no rows")
-        } else if let Some(group) = groups.iter().find(|group| !self.groups.contains(*group)) {
-            Error::new(format!("no row has the group {group:?}"))
-                .suggesting(group, self.groups.iter().map(String::as_str))
+        } else if let Some(group) = groups.iter().find(|group| self.groups.get(*group) != Some(&true)) {
+            Error::new(format!("no row has the group {group:?}")).suggesting(
+                group,
+                self.groups.iter().filter(|group| *group.1).take(32).map(|group| group.0.as_str()),
+            )
         } else if frames > 0 {
             return Ok(());
         } else if groups.is_empty() && ids.is_empty() && range.is_none() && within.is_none() {
@@ -164,7 +200,7 @@ impl<'a> Rows<'a> {
         } else {
             Error::new("the selection leaves nobody")
         };
-        Err(error.at(Place::File(self.path.into())))
+        Err(self.input.blame(error))
     }
 }
 
@@ -177,11 +213,10 @@ impl Iterator for Rows<'_> {
 }
 
 /// The numbers in these columns; all NaN if there are none, or one is missing.
-fn vector(table: &mut Table, columns: &[Scaled]) -> Result<[f64; 3]> {
+fn vector(table: &mut dyn Cursor, columns: &[Scaled]) -> Result<[f64; 3]> {
     let (mut vector, mut is_whole) = ([0.0; 3], !columns.is_empty());
     for (value, &Scaled { column, scale }) in vector.iter_mut().zip(columns) {
-        let cell = table.cell(column);
-        if cell.len() <= 4 && MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(cell)) {
+        if table.is_missing(column) {
             is_whole = false;
         } else {
             *value = bounded(table, column)? * scale;

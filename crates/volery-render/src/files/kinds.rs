@@ -5,7 +5,10 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use volery::Scene;
-use volery_io::{CsvTrajectory, Error, JuelichTrajectory, Output, Result, Sink, StagedFile};
+use volery_io::{
+    CsvTrajectory, Error, FinalSnapshot, JuelichTrajectory, Output, ParquetTrajectory, Result, Sink,
+    StagedFile, XyzTrajectory,
+};
 
 use super::{Bake, Format, Options};
 
@@ -13,24 +16,33 @@ use super::{Bake, Format, Options};
 enum Kind {
     Csv,
     Juelich,
+    Parquet,
+    Xyz,
     Glb,
+    Snapshot,
     Picture(Format),
 }
 
 const EXTENSIONS: &[(&str, Kind)] = &[
     ("csv", Kind::Csv),
     ("txt", Kind::Juelich),
+    ("parquet", Kind::Parquet),
+    ("xyz", Kind::Xyz),
+    ("extxyz", Kind::Xyz),
     ("png", Kind::Picture(Format::Png)),
     ("gif", Kind::Picture(Format::Gif)),
     ("mp4", Kind::Picture(Format::Mp4)),
     ("glb", Kind::Glb),
+    ("snapshot", Kind::Snapshot),
 ];
 
 /// What the outputs of one run have in common.
 #[derive(Clone, Copy, Debug)]
 pub struct Request<'a> {
-    /// The scene that is about to run.
+    /// The scene that is about to run, until the step `scene.steps`.
     pub scene: &'a Scene,
+    /// The step that the run starts at.
+    pub first_step: u64,
     /// The files that the scene was read from, which no output may replace.
     pub inputs: &'a [PathBuf],
     /// A trajectory or a bake keeps the steps that are multiples of this.
@@ -59,7 +71,13 @@ impl Request<'_> {
         Ok(match kind {
             Kind::Csv => Box::new(CsvTrajectory::new(file.open()?, scene, every)),
             Kind::Juelich => Box::new(JuelichTrajectory::new(file.open()?, scene, every)?),
-            Kind::Glb => Box::new(Bake::new(file.open()?, scene, every, options)?),
+            Kind::Parquet => Box::new(ParquetTrajectory::new(file.open()?, scene, every)?),
+            Kind::Xyz => Box::new(XyzTrajectory::new(file.open()?, scene, every)?),
+            Kind::Glb => {
+                let rest = Scene { steps: scene.steps.saturating_sub(self.first_step), ..scene.clone() };
+                Box::new(Bake::new(file.open()?, &rest, every, options)?)
+            }
+            Kind::Snapshot => Box::new(FinalSnapshot(file.open()?)),
             Kind::Picture(format) => format.sink(file, scene, options)?,
         })
     }
