@@ -22,6 +22,7 @@ mod models;
 mod parallel;
 pub mod pose;
 pub mod scene;
+mod snapshot;
 mod space;
 mod workload;
 mod world;
@@ -30,9 +31,9 @@ pub use error::{Error, Result};
 pub use frame::{Agent, Frame};
 pub use lanes::InstructionSet;
 pub use measure::{CrowdMeasures, Flow, Measures, Occupancy};
-
 pub use parallel::without_threads;
 pub use scene::Scene;
+pub use snapshot::Snapshot;
 pub use space::search::{Search, SpatialIndex};
 pub use workload::Workload;
 pub use world::{

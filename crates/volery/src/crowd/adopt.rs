@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::errand::Guide;
 use super::kind::Kind;
+use super::ledger::Ledger;
 use super::muster::Muster;
 use super::person::{Errand, NONE, Person};
 use super::roster::{Roster, Spare};
@@ -58,18 +59,16 @@ impl Crowd {
         next_id: &mut u32,
         (clock, set): (Clock, InstructionSet),
     ) -> Result<Self> {
-        let (mut places, mut kinds) = (Vec::new(), Vec::new());
-        for (name, group) in &scene.groups {
-            let mut kind = Kind::new(walker(group), scene, anchor, &mut places)
-                .map_err(|e| e.under(format!("groups.{name}")))?;
+        let (mut kinds, places) = kinds(scene, anchor)?;
+        for (name, kind) in scene.groups.keys().zip(&mut kinds) {
             if let Some((crowd, old)) =
                 before.and_then(|(crowd, old)| Some((crowd, old.groups.get_index_of(name)?)))
             {
                 kind.carry_on(&crowd.kinds[old], clock.time);
             }
-            kinds.push(kind);
         }
-        let extremes = extremes(scene, &kinds, before);
+        let asked = before.map(|(crowd, _)| crowd.floor().extremes).unwrap_or_default();
+        let extremes = extremes(scene, &kinds, [asked.radius, asked.speed]);
         let is_same_ground = |&(crowd, old): &(&Self, &Scene)| {
             (old.world == scene.world && old.obstacles == scene.obstacles)
                 && (crowd.floor().anchor, crowd.floor().extremes) == (anchor, extremes)
@@ -101,7 +100,7 @@ impl Crowd {
         })?;
 
         let mut ledger = before.map(|(crowd, _)| crowd.ledger.clone()).unwrap_or_default();
-        let (lines, areas) = gauges(scene, anchor)?;
+
         // A line that is still there keeps its count.
         let counted = |ends| {
             ledger.crossings.get(before?.1.measure.lines.values().position(|old| old == ends)?).copied()
@@ -115,21 +114,27 @@ impl Crowd {
         family::adopt_orphans(&mut people, &kinds, &mut families)
             .map_err(|(group, error)| error.under(key(scene, group)))?;
 
-        let roster = Roster::new(Spacing::new(STRIP_REACH.max(2.0 * extremes.radius), &atlas.floor.arena));
-        let mut crowd = Self {
-            roster,
+        let mut crowd = Self { families, ..Self::empty(scene, kinds, atlas, ledger)? };
+        crowd.enrol(&people, false, clock.time, set);
+        Ok(crowd)
+    }
+
+    /// A crowd with no walkers yet.
+    pub(super) fn empty(scene: &Scene, kinds: Vec<Kind>, atlas: Arc<Atlas>, ledger: Ledger) -> Result<Self> {
+        let Floor { anchor, extremes, arena, .. } = *atlas.floor;
+        let (lines, areas) = gauges(scene, anchor)?;
+        Ok(Self {
+            roster: Roster::new(Spacing::new(STRIP_REACH.max(2.0 * extremes.radius), &arena)),
             spare: Spare::default(),
             kinds,
             atlas,
-            families,
+            families: Vec::new(),
             lines,
             areas,
             ledger,
             gone: Vec::new(),
             driven: Vec::new(),
-        };
-        crowd.enrol(&people, false, clock.time, set);
-        Ok(crowd)
+        })
     }
 
     /// Gives the walker stored `at` a place a goal of its own.
@@ -147,6 +152,15 @@ impl Crowd {
         self.roster.update(at, &person);
         Ok(())
     }
+}
+
+/// A scene's groups, and the places that the walkers of each share.
+pub(super) fn kinds(scene: &Scene, anchor: Anchor) -> Result<(Vec<Kind>, Vec<Vec<Target>>)> {
+    let mut places = Vec::new();
+    let kind = |(name, group)| {
+        Kind::new(walker(group), scene, anchor, &mut places).map_err(|e| e.under(format!("groups.{name}")))
+    };
+    Ok((scene.groups.iter().map(kind).collect::<Result<_>>()?, places))
 }
 
 /// A scene's measuring lines and areas.
@@ -181,9 +195,9 @@ fn ready(guide: Guide, person: &mut Person, need: &mut Need) -> Result<()> {
     Ok(())
 }
 
-/// The most that the walkers of a scene ask of its floor, or have asked before.
-fn extremes(scene: &Scene, kinds: &[Kind], before: Before) -> Extremes {
-    let (mut radius, mut speed, mut sight) = (0.0_f32, 0.0_f32, WALL_SIGHT);
+/// The most that the walkers of a scene ask of its floor, given the largest radius and speed before.
+pub(super) fn extremes(scene: &Scene, kinds: &[Kind], [mut radius, mut speed]: [f32; 2]) -> Extremes {
+    let mut sight = WALL_SIGHT;
     for (group, kind) in scene.groups.values().zip(kinds) {
         let [largest, fastest] = kind.largest();
         (radius, speed, sight) = (radius.max(largest), speed.max(fastest), sight.max(kind.rule.view.sight));
@@ -193,10 +207,6 @@ fn extremes(scene: &Scene, kinds: &[Kind], before: Before) -> Extremes {
             };
             (radius, speed) = (radius.max(column(4)), speed.max(column(5)));
         }
-    }
-    if let Some((crowd, _)) = before {
-        let asked = crowd.floor().extremes;
-        (radius, speed) = (radius.max(asked.radius), speed.max(asked.speed));
     }
     Extremes { radius, speed, stride: speed * scene.dt as f32, sight: sight.max(2.0 * radius + ARM) }
 }

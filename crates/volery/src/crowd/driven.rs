@@ -1,11 +1,13 @@
-//! Walkers that the host moves. They do not think, and others go round them.
+//! Walkers that the host moves: once, or in every step. Those do not think, and others go round them.
 
 use super::Crowd;
 use super::person::{Body, Person};
 use super::place::spiral;
+use crate::floor::Spot;
 use crate::lanes::{InstructionSet, Lane, Vector};
 use crate::space::columns::State;
 use crate::world::host::{Driven, places};
+use crate::{Error, Result};
 
 impl Crowd {
     /// Keeps the driven from thinking or reaching anything in the coming step.
@@ -42,10 +44,9 @@ impl Crowd {
     pub fn release(&mut self, id: u32, set: InstructionSet) {
         let Some(at) = self.roster.find(id) else { return };
         let mut person = self.roster.person(at);
-        let (radius, spot, mind) = (person.radius(), person.position, &mut person.mind);
-        (mind.has_route, mind.stalled, mind.giving_way) = (false, 0.0, 0.0);
-        let size = if mind.pace == 0.0 { -radius } else { radius };
-        person.body = Body { size, wait: 0.0, is_near: 1.0, ..person.body };
+        let (radius, spot) = (person.radius(), person.position);
+        person.body.size = if person.mind.pace == 0.0 { -radius } else { radius };
+        look_afresh(&mut person);
         person.velocity = person.velocity.capped(person.mind.pace);
         person.position =
             spiral(self.floor(), spot, radius).find(|&spot| self.floor().fits(spot, radius)).unwrap_or(spot);
@@ -53,4 +54,41 @@ impl Crowd {
         people[at] = person;
         self.roster.add(&people, false, &mut self.spare, set);
     }
+
+    /// Puts each walker at the point that `place` gives for its id, after the row that an error names.
+    pub fn relocate(&mut self, place: impl Fn(u32) -> (usize, [f64; 2]), set: InstructionSet) -> Result<()> {
+        let (floor, mut people): (_, Vec<Person>) = (self.floor(), self.roster.people().collect());
+        for person in &mut people {
+            let (row, point) = place(person.id);
+            let spot = floor.wrapped(floor.anchor.local(point));
+            if spot != person.position {
+                if !floor.fits(spot, person.radius()) {
+                    let message = format!("puts a walker inside a wall, at {}", floor.anchor.name(spot));
+                    return Err(Error::new(format!("positions.{row}"), message));
+                }
+                person.position = spot;
+                look_afresh(person);
+            }
+        }
+        self.roster.add(&people, false, &mut self.spare, set);
+        Ok(())
+    }
+
+    /// Gives each walker the `velocity` for its id, as far as any walker is that fast, and turns it that way.
+    pub fn redirect(&mut self, velocity: impl Fn(u32) -> Spot, set: InstructionSet) {
+        let mut people: Vec<Person> = self.roster.people().collect();
+        for person in people.iter_mut().filter(|person| person.velocity != velocity(person.id)) {
+            person.velocity = velocity(person.id).capped(self.floor().extremes.speed);
+            person.body.facing =
+                Vector::select(person.velocity.is_some(), person.velocity.unit(), person.facing()).0;
+            (person.body.wait, person.body.is_near) = (0.0, 1.0);
+        }
+        self.roster.add(&people, false, &mut self.spare, set);
+    }
+}
+
+/// Has a walker that was moved find its way again in the next step.
+fn look_afresh(Person { body, mind, .. }: &mut Person) {
+    (mind.has_route, mind.stalled, mind.giving_way) = (false, 0.0, 0.0);
+    (body.wait, body.is_near) = (0.0, 1.0);
 }

@@ -14,6 +14,7 @@ use crate::floor::wall::Wall;
 use crate::lanes::Vector;
 use crate::models::view::Company;
 use crate::models::walker::{Intent, WALL_SIGHT};
+use crate::snapshot::tape::{Field, Tape};
 
 /// The gap that the young keep to their mother, in metres, and the seconds in which they close any more.
 const BESIDE: f32 = 0.15;
@@ -35,6 +36,14 @@ pub(crate) struct Family {
     /// The sum of the young's squared radii, and the largest gap from her to one of them.
     bulk: f32,
     farthest: f32,
+}
+
+impl Field for Family {
+    fn run(&mut self, tape: &mut Tape) {
+        let Self { position, velocity, facing, radius, has_mother, has_arrived, bulk, farthest } = self;
+        tape.field(position).field(velocity).field(facing).field(radius);
+        tape.field(has_mother).field(has_arrived).field(bulk).field(farthest);
+    }
 }
 
 impl Family {

@@ -22,7 +22,7 @@ pub(crate) struct Kind {
     /// How many its source has let in.
     pub let_in: u32,
     /// When its rate last changed, and how many it had let in by then.
-    epoch: (f64, u32),
+    pub epoch: (f64, u32),
     /// Its waypoints, as places of the atlas.
     pub waypoints: std::ops::Range<u32>,
     pub destination: Destination,
@@ -97,6 +97,12 @@ impl Kind {
             goal_radius: walker.goal_radius as f32,
             stays: walker.on_arrival == OnArrival::Stay,
         })
+    }
+
+    /// Where its places in the atlas end.
+    pub fn places_end(&self) -> usize {
+        let has_place = matches!(self.destination, Destination::Goal(..) | Destination::Exits(_));
+        self.waypoints.end as usize + usize::from(has_place)
     }
 
     /// The radius and the preferred speed that the group gives the walker with an id.

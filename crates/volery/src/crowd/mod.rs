@@ -8,6 +8,7 @@ mod driven;
 pub(crate) mod errand;
 mod family;
 mod inflow;
+pub(crate) mod keep;
 mod kind;
 pub(crate) mod ledger;
 mod look;

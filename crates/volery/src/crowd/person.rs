@@ -148,7 +148,7 @@ impl Bodies {
 }
 
 /// One walker, out of the arrays.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Person {
     pub id: u32,
     pub position: Spot,

@@ -11,6 +11,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use super::roadmap::{Node, Roadmap};
 use super::target::{Destination, Finish, Target};
 use super::{Floor, Spot};
+use crate::snapshot::tape::{self, Tape};
 
 /// Bodies share the roadmap of the next radius up in a series that rises by 3% a step.
 static RADII: LazyLock<[f32; 256]> = LazyLock::new(|| {
@@ -64,6 +65,19 @@ impl Route {
 
     pub fn is_straight(&self) -> bool {
         self.count == 0
+    }
+}
+
+impl tape::Field for Size {
+    fn run(&mut self, tape: &mut Tape) {
+        tape.field(&mut self.0);
+    }
+}
+
+impl tape::Field for Route {
+    fn run(&mut self, tape: &mut Tape) {
+        let Self { corners, count, is_partial, finish: Finish { spot, short, target } } = self;
+        tape.field(corners).field(count).field(is_partial).field(spot).field(short).field(target);
     }
 }
 
@@ -205,6 +219,12 @@ impl Atlas {
             route.count -= 1;
         }
         !route.is_partial
+    }
+
+    /// Whether a route's corners are all on the roadmap.
+    pub fn has(&self, size: Size, route: &Route) -> bool {
+        let is_node = |&node: &u16| usize::from(node) < self.map(size).0.nodes.len();
+        route.corners.get(..route.count.into()).is_some_and(|corners| corners.iter().all(is_node))
     }
 
     /// The corners of a route that are still to come.

@@ -145,6 +145,12 @@ pub trait Tally: Copy {
     fn add_close<V: Lane, const D: usize>(&self, _sums: &mut Sums<Self, V, D>, _neighbor: &Neighbor<V, D>) {}
 }
 
+/// How far [`Tally::add`] and [`Tally::add_close`] look by distance. One that heeds the nearest does not.
+#[inline(always)]
+pub(crate) fn metric_radii(tally: &impl Tally) -> [f32; 2] {
+    [if tally.nearest() > 0 { 0.0 } else { tally.radius() }, tally.close_radius()]
+}
+
 /// A model's arithmetic: a tally, and how to move given its sums.
 pub trait Rule: Tally + Send + Sync + 'static {
     /// Whether each agent keeps a vector of its own from step to step, in [`Mover::memory`].

@@ -103,6 +103,12 @@ impl Columns {
         self.set(self.len - 1, state);
     }
 
+    pub fn extend(&mut self, states: impl ExactSizeIterator<Item = State>) {
+        let first = self.len;
+        self.resize(first + states.len());
+        states.zip(first..).for_each(|(state, at)| self.set(at, state));
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = State> {
         (0..self.len).map(|at| self.get(at))
     }

@@ -12,7 +12,7 @@ use super::columns;
 use super::grid::Grid;
 use super::sight::Sight;
 use crate::lanes::{Vector, Wide, inlined, outlined};
-use crate::models::{Sums, Tally};
+use crate::models::{Sums, Tally, metric_radii};
 
 /// A tally's sums for each bunch of a batch.
 pub(super) type Totals<S, T, const D: usize> = [Sums<T, Wide<S>, D>; BUNCHES];
@@ -36,8 +36,7 @@ impl Walk<'_> {
         totals: &mut Totals<S, T, D>,
         tally: T,
     ) {
-        let (radii, mut next) =
-            ([if tally.nearest() > 0 { 0.0 } else { tally.radius() }, tally.close_radius()], 0);
+        let (radii, mut next) = (metric_radii(&tally), 0);
         while next < self.batch.bunches().len() && radii != [0.0; 2] {
             next = self.list::<S, D>(simd, candidates, radii, next);
             let work = (self, &*candidates, &mut *totals, tally);

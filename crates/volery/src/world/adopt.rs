@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::muster::{Muster, Present};
-use super::plan::Plan;
+use super::plan::{Plan, SharedRule};
 use super::spare::Spare;
 use super::stage::Stage;
 use super::{ObstacleId, World};
@@ -44,30 +44,49 @@ impl World {
         Ok(())
     }
 
-    fn adopt_flocks(&mut self, scene: &mut Scene, anchor: [f64; 3]) -> Result<()> {
-        let dimensions = scene.dimensions();
+    /// The stage and the plans of a scene of flocks. `own_rule` gives the user's rule for a group, if it has one.
+    pub(super) fn lay_out(
+        &self,
+        scene: &Scene,
+        anchor: [f64; 3],
+        own_rule: impl Fn(usize, &str) -> Option<SharedRule>,
+    ) -> (Stage, Vec<Plan>) {
         let mut stage = Stage {
             anchor,
             arena: Arena::new(&scene.world),
             extent: scene.world.extent(),
             ..self.stage.clone()
         };
-        let before = |name: &String| self.plans.get(self.scene.groups.get_index_of(name)?);
-        let plans: Vec<Plan> = scene
-            .groups
-            .iter()
-            .map(|(name, group)| Plan::new((name, group), scene, &stage, before(name)))
+        let groups = scene.groups.iter().enumerate();
+        let plans: Vec<Plan> = groups
+            .map(|(at, (name, group))| Plan::new((name, group), scene, &stage, own_rule(at, name)))
             .collect();
         let reach = |plans: &[Plan]| plans.iter().map(|plan| plan.avoid.reach).fold(0.0, f32::max);
-        let ground_changed = scene.world != self.scene.world || scene.obstacles != self.scene.obstacles;
-        if ground_changed || reach(&plans) != reach(&self.plans) {
-            stage.solids =
-                Arc::new(Solids::new(&scene.obstacles, anchor, stage.arena, dimensions, reach(&plans)));
+        if self.has_other_ground(scene) || reach(&plans) != reach(&self.plans) {
+            stage.solids = Arc::new(Solids::new(
+                &scene.obstacles,
+                anchor,
+                stage.arena,
+                scene.dimensions(),
+                reach(&plans),
+            ));
         }
+        (stage, plans)
+    }
 
-        let mut next_id = self.next_id;
-        let (mut members, mut ids, old_casts) = (Vec::new(), Vec::new(), casts(&self.scene));
-        for ((name, group), cast) in scene.groups.iter().zip(casts(scene)) {
+    fn has_other_ground(&self, scene: &Scene) -> bool {
+        scene.world != self.scene.world || scene.obstacles != self.scene.obstacles
+    }
+
+    fn adopt_flocks(&mut self, scene: &mut Scene, anchor: [f64; 3]) -> Result<()> {
+        let (dimensions, ground_changed) = (scene.dimensions(), self.has_other_ground(scene));
+        let own_rule = |_, name: &str| self.plans.get(self.scene.groups.get_index_of(name)?)?.own_rule();
+        let (stage, plans) = self.lay_out(scene, anchor, own_rule);
+
+        let (mut next_id, cast) = (self.next_id, scene.cast());
+        let (mut members, mut ids, old_casts) =
+            (Vec::new(), Vec::new(), casts(&self.scene, &self.scene.cast()));
+        for ((name, group), cast) in scene.groups.iter().zip(casts(scene, &cast)) {
             let present = self.scene.groups.get_index_of(name).map(|at| Present {
                 agents: &self.grids[at].agents,
                 cast: &old_casts[at],
@@ -79,7 +98,7 @@ impl World {
             ids.extend(its_ids);
         }
         scene.objects.iter_mut().for_each(|object| object.agent = None);
-        for (at, id) in scene.cast().into_iter().flatten().zip(ids) {
+        for (at, id) in cast.into_iter().flatten().zip(ids) {
             scene.objects[at].agent = Some(id);
         }
 
@@ -129,7 +148,7 @@ pub(crate) fn take_ids(next_id: &mut u32, count: usize) -> Result<Range<u32>> {
     Ok(std::mem::replace(next_id, end)..end)
 }
 
-/// For each group, those of its members that exist.
-fn casts(scene: &Scene) -> Vec<Vec<&Object>> {
-    scene.cast().into_iter().map(|cast| cast.into_iter().map(|at| &scene.objects[at]).collect()).collect()
+/// The objects of a [`Scene::cast`].
+fn casts<'a>(scene: &'a Scene, cast: &[Vec<usize>]) -> Vec<Vec<&'a Object>> {
+    cast.iter().map(|places| places.iter().map(|&at| &scene.objects[at]).collect()).collect()
 }

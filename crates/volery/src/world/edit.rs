@@ -51,6 +51,12 @@ impl World {
         let mut scene = self.scene.clone();
         change(&mut scene);
         scene.validate()?;
+        // The length of a run and its looks are nothing to the agents.
+        let Scene { steps, view, .. } = &self.scene;
+        if self.scene == (Scene { steps: *steps, view: view.clone(), ..scene.clone() }) {
+            self.scene = scene;
+            return Ok(());
+        }
         self.adopt(scene)
     }
 

@@ -1,9 +1,7 @@
 //! A user's own rule in place of a model's, and another neighbour search in place of the grid.
 
-use std::sync::Arc;
-
-use super::World;
 use super::spare::Spare;
+use super::{World, plan};
 use crate::models::Rule;
 use crate::scene::validate;
 use crate::space::search::Search;
@@ -17,12 +15,10 @@ impl World {
     /// If there is no such flock, or the rule's radius is out of range.
     pub fn set_rule(&mut self, group: &str, rule: impl Rule) -> Result<()> {
         let group = validate::group_index(group, &self.scene)?;
-        for radius in [if rule.nearest() > 0 { 0.0 } else { rule.radius() }, rule.close_radius()] {
-            validate::radius(radius.into()).map_err(|error| error.under("radius"))?;
-        }
+        let rule = plan::admit(rule)?;
         let plan =
             self.plans.get_mut(group).ok_or_else(|| Error::new("", "walkers cannot have another rule"))?;
-        (plan.rule, plan.is_own_rule) = (Arc::new(rule), true);
+        (plan.rule, plan.is_own_rule) = (rule, true);
         self.adopt(self.scene.clone())
     }
 

@@ -122,7 +122,8 @@ impl World {
         to.clone_into(point.ok_or_else(|| Error::new(format!("groups.{name}"), fault))?);
         for (at, (other, group)) in self.scene.groups.iter().enumerate() {
             if at == moved || group.model.predator().is_some_and(|predator| predator.hunts == name) {
-                self.plans[at] = Plan::new((other, group), &self.scene, &self.stage, Some(&self.plans[at]));
+                self.plans[at] =
+                    Plan::new((other, group), &self.scene, &self.stage, self.plans[at].own_rule());
             }
         }
         Ok(())

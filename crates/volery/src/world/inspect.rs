@@ -172,12 +172,18 @@ impl World {
             stage: &self.stage,
             grids: &self.grids,
             topologies: &[],
+            pushes: &self.pushes,
             seed: self.scene.seed,
             step: self.steps,
             set: self.set,
         };
-        let urgent =
-            plan.urgent(&context, &mover, &Senses { escapes, nearest, obstacles: &obstacles }, &mut urges);
+        let push = self.pushes.is_some().then(|| narrowed(self.pushes.of(state.id)));
+        let urgent = plan.urgent(
+            &context,
+            &mover,
+            &Senses { escapes, nearest, obstacles: &obstacles, push },
+            &mut urges,
+        );
         let next = next_velocity(mover, [&mates, wide], urgent, &mut forces);
         forces.append(&mut urges);
 

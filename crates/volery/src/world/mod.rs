@@ -3,8 +3,10 @@
 mod adopt;
 mod edit;
 mod extend;
+mod forces;
 pub(crate) mod host;
 mod inspect;
+mod keep;
 mod motion;
 mod muster;
 pub(crate) mod plan;
@@ -14,6 +16,7 @@ mod stage;
 mod step;
 mod urges;
 mod walkers;
+mod write;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -28,6 +31,7 @@ use crate::space::topology::Topology;
 use crate::{Error, Result};
 pub(crate) use adopt::take_ids;
 pub use edit::ObstacleId;
+use forces::Pushes;
 use host::Driven;
 pub use host::{Event, EventKind};
 pub use inspect::{Force, Inspection, Range, Seen};
@@ -72,6 +76,7 @@ pub struct World {
     failed_edit: Option<Error>,
     /// By ascending id.
     driven: Vec<Driven>,
+    pushes: Pushes,
     events: Vec<Event>,
     next_id: u32,
     steps: u64,
@@ -91,7 +96,17 @@ impl World {
     /// walkers also if a polygon is broken, or one starts inside a wall or has no way to its destination.
     pub fn new(scene: &Scene) -> Result<Self> {
         scene.validate()?;
-        let mut world = Self {
+        let mut world = Self::bare(scene);
+        world.adopt(Scene { edits: Vec::new(), ..scene.clone() })?;
+        world.sort();
+        world.let_walkers_in();
+        world.perform_due();
+        world.failed_edit.take().map_or(Ok(world), Err)
+    }
+
+    /// The world of a scene before it has any group or obstacle.
+    fn bare(scene: &Scene) -> Self {
+        Self {
             scene: Scene { groups: [].into(), obstacles: Vec::new(), ..scene.clone() },
             stage: Stage::bare(scene),
             crowd: None,
@@ -105,18 +120,14 @@ impl World {
             next_edit: 0,
             failed_edit: None,
             driven: Vec::new(),
+            pushes: Pushes::default(),
             events: Vec::new(),
             next_id: 0,
             steps: 0,
             epoch: (0, 0.0),
             set: InstructionSet::default(),
             search: Search::default(),
-        };
-        world.adopt(Scene { edits: Vec::new(), ..scene.clone() })?;
-        world.sort();
-        world.let_walkers_in();
-        world.perform_due();
-        world.failed_edit.take().map_or(Ok(world), Err)
+        }
     }
 
     /// Moves every agent at once, by one `dt`, and then makes the edits scheduled for the new step.
@@ -166,6 +177,7 @@ impl World {
             stage,
             grids,
             topologies,
+            pushes: &self.pushes,
             seed: self.scene.seed,
             step: self.steps,
             set: self.set,

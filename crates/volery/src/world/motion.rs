@@ -18,6 +18,8 @@ pub(super) struct Senses<'a, V, F, const D: usize> {
     /// Finds the nearest agent of a group.
     pub nearest: F,
     pub obstacles: &'a Nearby,
+    /// The host's extra force.
+    pub push: Option<Vector<V, D>>,
 }
 
 impl Plan {
@@ -32,7 +34,7 @@ impl Plan {
         &self,
         context: &Context,
         mover: &Mover<V, D>,
-        Senses { escapes, nearest, obstacles }: &Senses<V, impl Fn(usize) -> Quarry<V, D>, D>,
+        Senses { escapes, nearest, obstacles, push }: &Senses<V, impl Fn(usize) -> Quarry<V, D>, D>,
         forces: &mut impl Forces<V, D>,
     ) -> Vector<V, D> {
         let (Self { agility, avoid, .. }, stage) = (self, context.stage);
@@ -50,6 +52,10 @@ impl Plan {
         for urge in &self.urges.others {
             let (name, force) = self.follow_urge(urge, context, mover, nearest);
             urgent = urgent + forces.note(name, force);
+        }
+
+        if let Some(push) = *push {
+            urgent = urgent + forces.note("extra", push);
         }
 
         let mut ahead = Ahead::clear(urgent[0]);

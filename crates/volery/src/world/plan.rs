@@ -7,21 +7,22 @@ use super::stage::Stage;
 use super::step::Kernel;
 use super::urges::{Steerer, Urges};
 use super::{Inspection, World};
+use crate::Result;
 use crate::models::boids::BoidsRule;
 use crate::models::couzin::CouzinRule;
 use crate::models::spin::SpinRule;
 use crate::models::steering::Agility;
 use crate::models::swarm::SwarmRule;
 use crate::models::vicsek::VicsekRule;
-use crate::models::{Rule, Tally};
-use crate::scene::{Group, MAX_NEAREST, Model, Scene};
+use crate::models::{Rule, Tally, metric_radii};
+use crate::scene::{Group, MAX_NEAREST, Model, Scene, validate};
 use crate::space::columns::Columns;
 use crate::space::grid::Spacing;
 use crate::space::sight::Sight;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
-    pub rule: Arc<dyn AnyRule>,
+    pub rule: SharedRule,
     pub agility: Agility,
     pub dt: f32,
     pub sight: Sight,
@@ -32,6 +33,16 @@ pub(crate) struct Plan {
     pub flockmates: Vec<usize>,
     pub urges: Urges,
     pub avoid: Avoid,
+}
+
+pub(crate) type SharedRule = Arc<dyn AnyRule>;
+
+/// A user's rule, if its radii are in range.
+pub(crate) fn admit(rule: impl Rule) -> Result<SharedRule> {
+    for radius in metric_radii(&rule) {
+        validate::radius(radius.into()).map_err(|error| error.under("radius"))?;
+    }
+    Ok(Arc::new(rule))
 }
 
 /// A [`Rule`] of any type, with the code that is compiled for it.
@@ -52,7 +63,8 @@ pub(crate) trait AnyRule: Send + Sync {
 
 impl<R: Rule> AnyRule for R {
     fn reach(&self) -> f32 {
-        if Tally::nearest(self) > 0 { 0.0 } else { self.radius() }.max(self.close_radius())
+        let [wide, close] = metric_radii(self);
+        wide.max(close)
     }
 
     fn nearest(&self) -> usize {
@@ -95,15 +107,15 @@ pub(crate) struct Avoid {
 }
 
 impl Plan {
-    /// The plan of the group called `name` in a valid scene. It keeps the user's rule, if the plan `before` has one.
+    /// The plan of the group called `name` in a valid scene. The user's `own` rule stands in for its model's.
     pub(super) fn new(
         (name, group): (&str, &Group),
         scene: &Scene,
         stage: &Stage,
-        before: Option<&Self>,
+        own: Option<SharedRule>,
     ) -> Self {
-        let ((rule, agility), own) = (rule(group, scene, stage), before.filter(|before| before.is_own_rule));
-        let rule = own.map_or(rule, |before| before.rule.clone());
+        let ((rule, agility), is_own_rule) = (rule(group, scene, stage), own.is_some());
+        let rule = own.unwrap_or(rule);
         // Where the strips find nobody, tall ones fill the vectors.
         let usual = if rule.nearest() > 0 && rule.reach() == 0.0 {
             Spacing::of_height(stage.arena.span() / 4.0, &stage.arena)
@@ -131,7 +143,7 @@ impl Plan {
         Self {
             sight: Sight::new(rule.reach(), group.model.field_of_view(), &stage.arena),
             spacing: chosen.unwrap_or(usual),
-            is_own_rule: own.is_some(),
+            is_own_rule,
             rule,
             agility,
             dt: scene.dt as f32,
@@ -144,10 +156,14 @@ impl Plan {
             },
         }
     }
+
+    pub(super) fn own_rule(&self) -> Option<SharedRule> {
+        self.is_own_rule.then(|| self.rule.clone())
+    }
 }
 
 /// The rule of a group's model, and how its agents answer to steering.
-fn rule(group: &Group, scene: &Scene, stage: &Stage) -> (Arc<dyn AnyRule>, Agility) {
+fn rule(group: &Group, scene: &Scene, stage: &Stage) -> (SharedRule, Agility) {
     let dt = scene.dt;
     let swarm = || {
         let swarm = scene.swarm_of(group).expect("validation checks what predators hunt");

@@ -2,7 +2,10 @@
 
 use super::World;
 use crate::Frame;
+use crate::crowd::Crowd;
 use crate::lanes::mix64;
+use crate::space::columns::{Axes, Columns};
+use crate::space::grid::Grid;
 
 /// One group's agents as the engine stores them, in an order that changes with every step and edit.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +27,51 @@ pub struct Strips {
     pub height: f64,
     /// The y of one border.
     pub offset: f64,
+}
+
+/// Which row each agent has, in the order of their ids.
+#[derive(Debug)]
+pub(crate) enum Roll {
+    /// Until an agent is removed, its id is its row.
+    Complete,
+    /// The ids, and if they lie close together, the row of each from the first on.
+    Listed(Vec<u32>, Vec<u32>),
+}
+
+impl Roll {
+    /// The ids must ascend.
+    pub fn of(ids: Vec<u32>) -> Self {
+        let span = ids.first().zip(ids.last()).map_or(0, |(first, last)| (last - first) as usize + 1);
+        let mut rows = vec![u32::MAX; if span <= 4 * ids.len() { span } else { 0 }];
+        if !rows.is_empty() {
+            (0..).zip(&ids).for_each(|(row, id)| rows[(id - ids[0]) as usize] = row);
+        }
+        Self::Listed(ids, rows)
+    }
+
+    /// The row of an id; one past any row, or `None`, if it is not on the roll.
+    #[inline]
+    pub fn find(&self, id: u32) -> Option<usize> {
+        match self {
+            Self::Complete => Some(id as usize),
+            Self::Listed(ids, rows) if rows.is_empty() => ids.binary_search(&id).ok(),
+            Self::Listed(ids, rows) => rows.get(id.checked_sub(ids[0])? as usize).map(|&row| row as usize),
+        }
+    }
+
+    /// The row of an id that is on the roll.
+    #[inline]
+    pub fn row(&self, id: u32) -> usize {
+        self.find(id).unwrap_or(usize::MAX)
+    }
+
+    #[inline]
+    pub fn id(&self, row: usize) -> u32 {
+        match self {
+            Self::Complete => row as u32,
+            Self::Listed(ids, _) => ids[row],
+        }
+    }
 }
 
 impl World {
@@ -63,38 +111,103 @@ impl World {
         let (len, dimensions) = (self.len(), self.scene.dimensions());
         (frame.step, frame.time, frame.dimensions) = (self.steps, self.time(), dimensions);
         frame.is_finished = self.is_finished();
-        let walkers = if self.crowd.is_some() { len } else { 0 };
-        frame.radii.resize(walkers, 0.0);
-        frame.headings.resize(walkers, [0.0; 2]);
+        let roll = self.roll();
+        frame.ids.clear();
+        frame.ids.extend((0..len).map(|row| roll.id(row)));
         frame.groups.resize(len, 0);
         frame.positions.resize(len * dimensions, 0.0);
         frame.velocities.resize(len * dimensions, 0.0);
+        self.scatter_groups(&roll, &mut frame.groups);
+        self.scatter(&roll, |agents| &agents.position, self.stage.anchor, &mut frame.positions);
+        self.scatter(&roll, |agents| &agents.velocity, [0.0; 3], &mut frame.velocities);
 
-        // Until an agent is removed, its id is its row.
-        let complete = len == self.next_id as usize;
-        frame.ids.clear();
-        if complete {
-            frame.ids.extend(0..self.next_id);
-        } else {
-            frame.ids.extend(self.all_grids().flat_map(|grid| grid.agents.ids()));
-            frame.ids.sort_unstable();
+        let walkers = if self.crowd.is_some() { len } else { 0 };
+        frame.radii.resize(walkers, 0.0);
+        frame.headings.resize(walkers, [0.0; 2]);
+        if let Some(Crowd { roster, .. }) = self.crowd.as_deref() {
+            for (at, row) in roster.grid.agents.ids().iter().map(|&id| roll.row(id)).enumerate() {
+                frame.radii[row] = roster.sizes[at].abs().into();
+                frame.headings[row] = roster.facing(at).0.map(f64::from);
+            }
+        }
+    }
+
+    /// Writes [`Frame::ids`] alone.
+    ///
+    /// # Panics
+    /// If there is not one place for each agent.
+    pub fn read_ids(&self, ids: &mut [u32]) {
+        assert_eq!(ids.len(), self.len(), "one place for each agent");
+        let roll = self.roll();
+        ids.iter_mut().enumerate().for_each(|(row, id)| *id = roll.id(row));
+    }
+
+    /// Writes [`Frame::groups`] alone.
+    ///
+    /// # Panics
+    /// If there is not one place for each agent.
+    pub fn read_groups(&self, groups: &mut [u16]) {
+        self.scatter_groups(&self.roll(), groups);
+    }
+
+    /// Writes [`Frame::positions`] alone.
+    ///
+    /// # Panics
+    /// If there is not one place for each agent and axis.
+    pub fn read_positions(&self, positions: &mut [f64]) {
+        self.scatter(&self.roll(), |agents| &agents.position, self.stage.anchor, positions);
+    }
+
+    /// Writes [`Frame::velocities`] alone.
+    ///
+    /// # Panics
+    /// If there is not one place for each agent and axis.
+    pub fn read_velocities(&self, velocities: &mut [f64]) {
+        self.scatter(&self.roll(), |agents| &agents.velocity, [0.0; 3], velocities);
+    }
+
+    pub(super) fn roll(&self) -> Roll {
+        if self.len() == self.next_id as usize {
+            return Roll::Complete;
+        }
+        let mut ids: Vec<u32> = self.all_grids().flat_map(|grid| grid.agents.ids()).copied().collect();
+        ids.sort_unstable();
+        Roll::of(ids)
+    }
+
+    fn scatter_groups(&self, roll: &Roll, groups: &mut [u16]) {
+        assert_eq!(groups.len(), self.len(), "one place for each agent");
+        if self.scene.groups.len() == 1 {
+            return groups.fill(0);
         }
         for (group, grid) in (0..).zip(self.all_grids()) {
-            for (at, state) in grid.agents.iter().enumerate() {
-                let row =
-                    if complete { state.id as usize } else { frame.ids.partition_point(|&id| id < state.id) };
-                frame.groups[row] = group;
-                if let Some(crowd) = &self.crowd {
-                    frame.groups[row] = crowd.roster.mind(at).group;
-                    frame.radii[row] = crowd.roster.sizes[at].abs().into();
-                    frame.headings[row] = crowd.roster.facing(at).0.map(f64::from);
-                }
-                for axis in 0..dimensions {
-                    frame.positions[row * dimensions + axis] =
-                        self.stage.anchor[axis] + f64::from(state.position[axis]);
-                    frame.velocities[row * dimensions + axis] = state.velocity[axis].into();
-                }
+            for (at, &id) in grid.agents.ids().iter().enumerate() {
+                groups[roll.row(id)] = self.crowd.as_ref().map_or(group, |crowd| crowd.roster.mind(at).group);
             }
+        }
+    }
+
+    /// Writes each agent's vector among some `axes`, plus `origin`, to its row.
+    fn scatter(&self, roll: &Roll, axes: fn(&Columns) -> &Axes, origin: [f64; 3], numbers: &mut [f64]) {
+        fn rows<const D: usize>(
+            ids: &[u32],
+            axes: &Axes,
+            roll: &Roll,
+            origin: [f64; 3],
+            numbers: &mut [f64],
+        ) {
+            let axes: [&[f32]; D] = std::array::from_fn(|axis| &axes[axis][..ids.len()]);
+            let rows = numbers.as_chunks_mut::<D>().0;
+            for (at, &id) in ids.iter().enumerate() {
+                rows[roll.row(id)] = std::array::from_fn(|axis| origin[axis] + f64::from(axes[axis][at]));
+            }
+        }
+
+        let dimensions = self.scene.dimensions();
+        assert_eq!(numbers.len(), self.len() * dimensions, "one place for each agent and axis");
+        let rows = if dimensions == 3 { rows::<3> } else { rows::<2> };
+        for Grid { agents, .. } in self.all_grids().filter(|grid| grid.agents.len() > 0) {
+            rows(agents.ids(), axes(agents), roll, origin, numbers);
         }
     }
 

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use fearless_simd::{dispatch, prelude::*};
 
+use super::forces::Pushes;
 use super::motion::Senses;
 use super::plan::Plan;
 use super::stage::Stage;
@@ -33,6 +34,7 @@ pub(crate) struct Context<'a> {
     pub stage: &'a Stage,
     pub grids: &'a [Grid],
     pub topologies: &'a [Topology],
+    pub pushes: &'a Pushes,
     pub seed: u64,
     pub step: u64,
     pub set: InstructionSet,
@@ -134,7 +136,8 @@ impl Kernel<'_> {
         scratch: &mut Scratch,
     ) {
         let Self { context: Context { stage, grids, .. }, plan, grid, topology } = self;
-        let (zero, has_urges) = (Wide::splat(simd, 0.0), plan.has_urges(stage));
+        let (zero, has_urges) =
+            (Wide::splat(simd, 0.0), plan.has_urges(stage) || self.context.pushes.is_some());
         let mut escapes = [[Vector::<_, D>::zero(zero); BUNCHES]; FLIGHTS];
 
         let mut batch = Batch::before(grid, stretch.first..stretch.first + stretch.len);
@@ -244,7 +247,10 @@ impl Kernel<'_> {
                     *way = escapes[2 * pair].beside(escapes[2 * pair + 1]);
                 }
                 let nearest = inlined!(|group: usize| kernel.nearest(simd, bunches, group));
-                let senses = Senses { escapes: ways, nearest, obstacles };
+                let mut senses = Senses { escapes: ways, nearest, obstacles, push: None };
+                if kernel.context.pushes.is_some() {
+                    senses.push = Some(kernel.pushes(simd, bunches));
+                }
                 *urgent = kernel.plan.urgent(kernel.context, &mover, &senses, &mut ());
             }),
         );
@@ -285,6 +291,19 @@ impl Kernel<'_> {
         }
     }
 
+    /// The host's extra force on each agent of two bunches.
+    #[inline(always)]
+    fn pushes<S: Simd, const D: usize>(self, simd: S, bunches: &[Bunch]) -> Vector<Lanes<S>, D> {
+        let mut forces = [[0.0; MAX_LANES]; D];
+        for (lane, agent) in lanes_of::<S>(bunches) {
+            let force = self.context.pushes.of(self.grid.agents.id[agent]);
+            for axis in 0..D {
+                forces[axis][lane] = force[axis];
+            }
+        }
+        load_twin(simd, &forces, [0, Wide::<S>::LANES])
+    }
+
     /// The nearest agent of a `group` to each agent of two bunches.
     #[inline(always)]
     fn nearest<S: Simd, const D: usize>(
@@ -296,11 +315,7 @@ impl Kernel<'_> {
         let (agents, others) = (&self.grid.agents, &self.context.grids[group]);
         let [mut offsets, mut velocities] = [[[0.0; MAX_LANES]; D]; 2];
         let lanes = Wide::<S>::LANES;
-        let members = bunches
-            .iter()
-            .enumerate()
-            .flat_map(|(half, bunch)| (0..bunch.len).map(move |at| (half * lanes + at, bunch.first + at)));
-        for (lane, agent) in members {
+        for (lane, agent) in lanes_of::<S>(bunches) {
             let [offset, velocity] =
                 others.nearest(columns::point(&agents.position, agent), &self.context.stage.arena);
             for axis in 0..D {
@@ -312,6 +327,15 @@ impl Kernel<'_> {
             velocity: load_twin(simd, &velocities, [0, lanes]),
         }
     }
+}
+
+/// The lane and the place in its grid of each agent of one or two bunches.
+#[inline(always)]
+fn lanes_of<S: Simd>(bunches: &[Bunch]) -> impl Iterator<Item = (usize, usize)> {
+    let halves = bunches.iter().enumerate();
+    halves.flat_map(|(half, bunch)| {
+        (0..bunch.len).map(move |at| (half * Wide::<S>::LANES + at, bunch.first + at))
+    })
 }
 
 #[inline(always)]

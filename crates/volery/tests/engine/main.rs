@@ -3,6 +3,7 @@
 // Helpers fail the test that calls them, just as the test's own lines do.
 #![allow(clippy::unwrap_used)]
 
+mod arrays;
 mod brute_force;
 mod builtins;
 mod chance;
@@ -24,6 +25,7 @@ mod reference;
 mod repeatability;
 mod scenes;
 mod searches;
+mod snapshots;
 mod steering;
 mod support;
 mod swarms;
