@@ -5,25 +5,29 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueHint;
+use volery::scene::Builtin;
 use volery_io::{Error, LoadedScene, Result};
-use volery_studio::FIRST_SCENE;
 use volery_studio::server::{DEFAULT_PORT, Opening, Server};
+use volery_studio::{FIRST_SCENE, Limits, RECORDINGS, Recording};
 
 use crate::console;
 use crate::interrupt::Interrupt;
+use crate::reading::Reading;
 
 const EXAMPLES: &str = "\
 Examples:
   volery studio predator
   volery studio mine.toml --port 9000 --no-open
+  volery studio flock.parquet
+  volery studio hall.txt --fps 16 --unit cm
 
-It serves this machine only. Ctrl-C ends it.";
+The options under \"The file\" and \"Selection\" are for a trajectory. It serves this machine only. Ctrl-C ends it.";
 
 #[derive(clap::Args, Default)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Studio {
     #[arg(value_hint = ValueHint::FilePath)]
-    #[arg(help = format!("A built-in scene or a scene file to start with [default: {FIRST_SCENE}]"))]
+    #[arg(help = format!("A built-in scene or a scene file to start with, or a trajectory to play [default: {FIRST_SCENE}]"))]
     scene: Option<PathBuf>,
     #[arg(long, value_name = "N")]
     #[arg(help = format!("The port, or 0 for any [default: {DEFAULT_PORT}, or the next that is free]"))]
@@ -31,20 +35,15 @@ pub struct Studio {
     /// Only print the address, and open no browser
     #[arg(long)]
     no_open: bool,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 impl Studio {
     /// Serves until a signal asks it to stop.
     pub fn execute(&self) -> Result<()> {
         let path = self.scene.as_deref().unwrap_or(Path::new(FIRST_SCENE));
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let loaded = LoadedScene::open(path, &[])?;
-        // Only `loaded` knows the line at fault.
-        let opening = Opening::new(loaded.scene.clone(), &name).map_err(|cause| {
-            let placed = loaded.world().err().filter(|error| error.cause == cause);
-            placed.unwrap_or_else(|| cause.into())
-        })?;
-        console::warn(&loaded.scene.member_notes());
+        let opening = self.opening(path)?;
         let server = Server::bind(self.port).map_err(|error| self.explain(&error))?;
         let (url, interrupt) = (server.url(), Interrupt::catch()?);
         std::thread::Builder::new().spawn(move || server.serve(opening))?;
@@ -61,6 +60,24 @@ impl Studio {
         Ok(())
     }
 
+    fn opening(&self, path: &Path) -> Result<Opening> {
+        let is_kind = |kind: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind));
+        let has_options = self.reading != Reading::default();
+        if has_options
+            && (self.scene.is_none()
+                || is_kind("toml")
+                || is_kind("json")
+                || Builtin::named(&path.to_string_lossy()).is_ok())
+        {
+            return Err(Error::new("the options for reading a file need a trajectory, and this is a scene"));
+        }
+        if has_options || RECORDINGS.into_iter().any(is_kind) {
+            let recording = Recording::open(path, &self.reading.options(), &Limits::NATIVE)?;
+            return Ok(open_scene(Path::new(FIRST_SCENE))?.with_recording(recording));
+        }
+        open_scene(path)
+    }
+
     fn explain(&self, error: &std::io::Error) -> Error {
         let port = self.port.unwrap_or(DEFAULT_PORT);
         let message = match error.kind() {
@@ -69,6 +86,26 @@ impl Studio {
         };
         Error::new(message).with_help("choose another with `--port`, or leave that out to get a free one")
     }
+}
+
+fn open_scene(path: &Path) -> Result<Opening> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let loaded = LoadedScene::open(path, &[])?;
+    // The studio's timeline and links replay a run from step 0, which a snapshot does not hold.
+    if loaded.is_snapshot() {
+        let help = format!(
+            "`volery run {} --out rest.parquet` does, and the studio plays what that records",
+            path.display()
+        );
+        return Err(Error::new("the studio cannot go on from a snapshot").with_help(help));
+    }
+    // Only `loaded` knows the line at fault.
+    let opening = Opening::new(loaded.scene.clone(), &name).map_err(|cause| {
+        let placed = loaded.world().err().filter(|error| error.cause == cause);
+        placed.unwrap_or_else(|| cause.into())
+    })?;
+    console::warn(&loaded.scene.member_notes());
+    Ok(opening)
 }
 
 /// Without a desktop, the system's opener would start a text browser in this terminal.

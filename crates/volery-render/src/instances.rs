@@ -47,11 +47,23 @@ pub fn append(bytes: &mut Vec<u8>, agents: &Arrays, dimensions: usize, placement
 ///
 /// `corner` is where the view's coordinates start, and `early` the time by which it is drawn back.
 pub fn walker(walker: &WalkerState, corner: [f64; 3], early: f64, shading: Shading) -> [u8; WALKER_STRIDE] {
-    let [x, y] = [0, 1].map(|axis| walker.position[axis] - corner[axis] - walker.velocity[axis] * early);
-    let (heading, [east, north]) = (walker.heading.map(|part| part as f32), walker.velocity);
-    let shade = shading.shade(heading, (east * east + north * north).sqrt() as f32);
+    let at = [0, 1].map(|axis| walker.position[axis] - corner[axis] - walker.velocity[axis] * early);
+    let [east, north] = walker.velocity;
+    let speed = (east * east + north * north).sqrt() as f32;
+    disc(at, walker.radius, walker.heading.map(|part| part as f32), speed, shading)
+}
+
+/// Like [`walker`], for one that is at `[x, y]` in the view's coordinates.
+pub fn disc(
+    [x, y]: [f64; 2],
+    radius: f64,
+    heading: [f32; 2],
+    speed: f32,
+    shading: Shading,
+) -> [u8; WALKER_STRIDE] {
+    let shade = shading.shade(heading, speed);
     let look = nearest_byte(127.0 * heading[0]) | nearest_byte(127.0 * heading[1]) << 8 | shade << 24;
-    let [x, y, radius] = [x, y, walker.radius].map(|number| u128::from((number as f32).to_bits()));
+    let [x, y, radius] = [x, y, radius].map(|number| u128::from((number as f32).to_bits()));
     (x | y << 32 | radius << 64 | u128::from(look) << 96).to_le_bytes()
 }
 

@@ -1,4 +1,4 @@
-/** Makes two smaller modules of the one that its first argument names, in the folder that the second does. */
+/** `shrink.js FROM TO [LAB]` makes a module smaller. With a third file, it splits the studio's lab off into that. */
 
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -32,7 +32,7 @@ function blankPlaces(bytes) {
   return bytes;
 }
 
-const [from, folder] = process.argv.slice(2);
+const [from, to, lab] = process.argv.slice(2);
 const { MutableGlobals, NontrappingFPToInt, SIMD128, BulkMemory, BulkMemoryOpt, SignExt } = binaryen.Features;
 const features = MutableGlobals | NontrappingFPToInt | SIMD128 | BulkMemory | BulkMemoryOpt | SignExt;
 const bytes = blankPlaces(readFileSync(from));
@@ -57,16 +57,16 @@ binaryen.setZeroFilledMemory(true);
 // The step's inner loops are functions of their own on purpose: inlined, they take a tenth longer.
 binaryen.setOneCallerInlineMaxSize(100);
 
-/** @type {(module: binaryen.Module, name: string) => void} */
-function write(module, name) {
+/** @type {(module: binaryen.Module, file: string) => void} */
+function write(module, file) {
   module.runPasses(["remove-unused-module-elements", "inlining"]);
   module.optimize();
   // Copies of one generic function are alike, and compress best as neighbours.
   module.runPasses(["reorder-functions-by-name", "strip-debug", "strip-producers", "strip-target-features"]);
   assert.ok(module.validate());
-  writeFileSync(`${folder}/${name}`, module.emitBinary());
+  writeFileSync(file, module.emitBinary());
 }
 
-const player = dropLab(read());
-write(player, "volery.wasm");
-write(keepLab(read(), labImports(player)), "lab.wasm");
+const main = lab ? dropLab(read()) : read();
+write(main, to);
+if (lab) write(keepLab(read(), labImports(main)), lab);

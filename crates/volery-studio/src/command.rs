@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use volery::{Error, Result};
+use volery_render::Theme;
 
 use crate::editor::{Action, Item};
 use crate::refusal;
@@ -80,6 +81,11 @@ pub enum Command {
         name: Option<String>,
         link: Option<String>,
         empty: Option<bool>,
+    },
+    /// Has a playback open the file that was just sent, or without a name its host's.
+    Recording {
+        #[cfg_attr(not(feature = "playback"), expect(dead_code))]
+        name: Option<String>,
     },
     /// Selects an item of the editor, by itself or by a ray's start and direction.
     Choose {
@@ -184,6 +190,15 @@ pub enum Shape {
 pub enum ThemeName {
     Dark,
     Light,
+}
+
+impl From<ThemeName> for Theme {
+    fn from(name: ThemeName) -> Self {
+        match name {
+            ThemeName::Dark => Self::Dark,
+            ThemeName::Light => Self::Light,
+        }
+    }
 }
 
 impl Tool {

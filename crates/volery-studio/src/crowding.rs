@@ -1,5 +1,6 @@
 //! Estimates of how crowded a world is: the pairs of agents that a step compares, and the room left.
 
+use volery::measure::Measure;
 use volery::scene::{Agents, Boids, Group, Model, Rows};
 use volery::{Scene, Search, World};
 
@@ -154,4 +155,15 @@ fn cells(world: &World, group: usize, width: f64, first_draw: u64) -> Vec<u64> {
         axes.iter().map(along).fold(0, |name, cell| scramble(scramble(name ^ cell.to_bits())))
     })
     .collect()
+}
+
+/// What a measure of so many agents costs. Sub-flocks also take the `pairs` of a step.
+pub fn of_measure(measure: Measure, agents: f64, pairs: impl FnOnce() -> f64) -> f64 {
+    match measure {
+        Measure::Polarization | Measure::MeanSpeed | Measure::Milling => 60.0 * agents,
+        Measure::NearestDistance => 2000.0 * agents,
+        // Beyond so many agents it compares a sample.
+        Measure::CorrelationLength | Measure::Extent => 200.0 * agents + 13.0 * agents.min(4096.0).powi(2),
+        _ => 1000.0 * agents + 2.0 * pairs(),
+    }
 }

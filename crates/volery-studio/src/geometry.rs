@@ -63,38 +63,52 @@ pub fn transformed(obstacle: &Obstacle, scale: f64, place: impl Fn(usize, f64) -
     obstacle
 }
 
-/// The agent that is nearest to a point of the page, or to the ray from it, if any is `within` reach.
-pub fn pick(world: &World, at: &[f64], direction: Option<&[f64]>, within: f64) -> Result<Option<u32>> {
-    let space = &world.scene().world;
-    let at = from_page(at, space)?;
-    let mut way = [0.0; 3];
-    if let Some(direction) = direction {
-        check_vector("direction", direction, space)?;
-        let length = length(direction).max(f64::MIN_POSITIVE);
-        way.iter_mut().zip(direction).for_each(|(way, part)| *way = part / length);
-    }
-    let (mut nearest, mut least) = (None, within * within);
-    for walker in world.walkers() {
-        // Of two bodies, the one under the pointer wins over the one whose centre is nearer.
-        let gap =
-            (length(&[walker.position[0] - at[0], walker.position[1] - at[1]]) - walker.radius).max(0.0);
-        if gap * gap <= least {
-            (nearest, least) = (Some(walker.id), gap * gap);
+/// The search for the agent that is nearest to a point of the page, or to the ray from it.
+pub struct Aim {
+    at: Vec<f64>,
+    way: [f64; 3],
+    least: f64,
+    /// The best so far, if any was within reach.
+    pub nearest: Option<u32>,
+}
+
+impl Aim {
+    pub fn new(space: &Space, at: &[f64], direction: Option<&[f64]>, within: f64) -> Result<Self> {
+        let (at, mut way) = (from_page(at, space)?, [0.0; 3]);
+        if let Some(direction) = direction {
+            check_vector("direction", direction, space)?;
+            let length = length(direction).max(f64::MIN_POSITIVE);
+            way.iter_mut().zip(direction).for_each(|(way, part)| *way = part / length);
         }
+        Ok(Self { at, way, least: within, nearest: None })
+    }
+
+    /// Of two bodies, the one under the pointer wins over the one whose centre is nearer.
+    pub fn offer(&mut self, id: u32, position: [f64; 3], radius: f64) {
+        let (mut square, mut along) = (0.0, 0.0_f64);
+        for axis in 0..self.at.len() {
+            let offset = position[axis] - self.at[axis];
+            square += offset * offset;
+            along += offset * self.way[axis];
+        }
+        let gap = ((square - along.max(0.0) * along).max(0.0).sqrt() - radius).max(0.0);
+        if gap <= self.least {
+            (self.nearest, self.least) = (Some(id), gap);
+        }
+    }
+}
+
+/// The agent of a world that an [`Aim`] finds.
+pub fn pick(world: &World, at: &[f64], direction: Option<&[f64]>, within: f64) -> Result<Option<u32>> {
+    let mut aim = Aim::new(&world.scene().world, at, direction, within)?;
+    for walker in world.walkers() {
+        aim.offer(walker.id, [walker.position[0], walker.position[1], 0.0], walker.radius);
     }
     for agents in (0..world.scene().groups.len()).map(|group| world.arrays(group)) {
         for (row, &id) in agents.ids.iter().enumerate() {
-            let (mut square, mut along) = (0.0, 0.0);
-            for axis in 0..at.len() {
-                let offset = agents.anchor[axis] + f64::from(agents.position[axis][row]) - at[axis];
-                square += offset * offset;
-                along += offset * way[axis];
-            }
-            let square = square - along.max(0.0) * along;
-            if square <= least {
-                (nearest, least) = (Some(id), square);
-            }
+            let local = agents.position.map(|axis| axis.get(row).copied().unwrap_or(0.0));
+            aim.offer(id, std::array::from_fn(|axis| agents.anchor[axis] + f64::from(local[axis])), 0.0);
         }
     }
-    Ok(nearest)
+    Ok(aim.nearest)
 }

@@ -1,4 +1,5 @@
-//! Volery's studio: a [`Player`] that takes commands and yields frames, and the two hosts that run it.
+//! Volery's studio: a [`Player`] that takes commands and yields frames, a [`Playback`] that does so for a recording,
+//! and the two hosts that run them.
 //!
 //! The [`server`] runs players natively for the page that it serves. Built for WebAssembly, the crate
 //! exports one player for the static site's worker. `page/host/protocol.js` declares the messages.
@@ -22,6 +23,8 @@ mod geometry;
 mod lessons;
 mod limits;
 pub mod link;
+#[cfg(feature = "playback")]
+mod playback;
 mod player;
 mod resize;
 #[cfg(feature = "server")]
@@ -33,10 +36,14 @@ mod tools;
 mod wasm;
 
 pub use limits::Limits;
+#[cfg(feature = "playback")]
+pub use playback::{Playback, Recording};
 pub use player::{Message, Player};
 
 /// The built-in scene that the studio opens with.
 pub const FIRST_SCENE: &str = "murmurations";
+/// The extensions of the files that are taken for recordings. Any other file is a scene.
+pub const RECORDINGS: [&str; 7] = ["csv", "tsv", "txt", "dat", "parquet", "xyz", "extxyz"];
 
 /// An error that is about no key of a scene.
 fn refusal(message: impl Into<String>) -> volery::Error {

@@ -6,7 +6,6 @@ use volery::{Error, Result, Scene, Search, World};
 
 use crate::{crowding, refusal};
 
-const MAX_GROUPS: usize = 64;
 /// The most obstacles, where each corner of a polygon counts as one.
 const MAX_CORNERS: usize = 2_000;
 /// The most values that a scene's edits may take to check, since each edit checks the whole scene.
@@ -32,19 +31,38 @@ pub struct Limits {
     pub easy_pairs: f64,
     /// The most memory for the timeline's copies of the world. Two are kept even if they need more.
     pub timeline_bytes: usize,
+    /// The most rows of a recording: its agents, summed over its frames. Each takes 48 bytes.
+    pub recording_rows: usize,
+    /// The largest recording that a page can send.
+    pub recording_bytes: usize,
 }
 
 impl Limits {
     /// For a native player.
-    pub const NATIVE: Self =
-        Self { agents: 1_000_000, pairs: 4e9, easy_pairs: 4e6, timeline_bytes: 256 << 20 };
+    pub const NATIVE: Self = Self {
+        agents: 1_000_000,
+        pairs: 4e9,
+        easy_pairs: 4e6,
+        timeline_bytes: 256 << 20,
+        recording_rows: 20_000_000,
+        recording_bytes: 500_000_000,
+    };
     /// For a player in a browser.
-    pub const WASM: Self = Self { agents: 250_000, pairs: 1e9, easy_pairs: 1e6, timeline_bytes: 96 << 20 };
+    pub const WASM: Self = Self {
+        agents: 250_000,
+        pairs: 1e9,
+        easy_pairs: 1e6,
+        timeline_bytes: 96 << 20,
+        recording_rows: 4_000_000,
+        recording_bytes: 100_000_000,
+    };
     /// The largest scene file, also when it comes out of a link.
     pub const FILE_BYTES: usize = 8_000_000;
 
     /// The most objects, and the most members.
     pub const OBJECTS: usize = 10_000;
+    /// The most groups.
+    pub const GROUPS: usize = 64;
 
     /// Reads a scene file's text, and [admits](Self::admit) it.
     pub(crate) fn read(&self, text: &str) -> Result<Scene> {
@@ -131,7 +149,7 @@ impl Limits {
         let (agents, corners) = (scene.population().saturating_add(newcomers(scene)), corners(scene));
         let sizes = [
             ("agents", agents, self.agents),
-            ("groups", scene.groups.len(), MAX_GROUPS),
+            ("groups", scene.groups.len(), Self::GROUPS),
             ("obstacles and corners", corners, MAX_CORNERS),
             ("objects", scene.objects.len(), Self::OBJECTS),
             ("members", members(scene), Self::OBJECTS),

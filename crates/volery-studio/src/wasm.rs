@@ -1,4 +1,4 @@
-//! One player as a WebAssembly module, for `page/host/wasm.js`.
+//! One player as a WebAssembly module, for `page/host/wasm.js`; or, with the feature `playback`, one playback.
 //!
 //! Commands and messages pass through one buffer in the module's memory. As compiled, it imports nothing.
 
@@ -7,17 +7,28 @@
 
 use std::cell::RefCell;
 
-use volery::Scene;
+use crate::{Limits, Message};
 
-use crate::{FIRST_SCENE, Limits, Message, Player};
+#[cfg(feature = "playback")]
+type Player = crate::Playback;
+#[cfg(not(feature = "playback"))]
+type Player = crate::Player;
 
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-    static PLAYER: RefCell<Player> = RefCell::new(
-        Scene::builtin(FIRST_SCENE)
-            .and_then(|scene| Player::new(&scene, FIRST_SCENE, Limits::WASM))
-            .expect("the first scene is small and valid"),
-    );
+    static PLAYER: RefCell<Player> = RefCell::new(start());
+}
+
+#[cfg(feature = "playback")]
+fn start() -> Player {
+    Player::new(None, Limits::WASM)
+}
+
+#[cfg(not(feature = "playback"))]
+fn start() -> Player {
+    volery::Scene::builtin(crate::FIRST_SCENE)
+        .and_then(|scene| Player::new(&scene, crate::FIRST_SCENE, Limits::WASM))
+        .expect("the first scene is small and valid")
 }
 
 /// Makes the buffer `length` bytes long, and returns where to write a command.
@@ -31,6 +42,13 @@ extern "C" fn volery_reserve(length: usize) -> *mut u8 {
 #[unsafe(no_mangle)]
 extern "C" fn volery_receive() {
     PLAYER.with_borrow_mut(|player| player.receive(&String::from_utf8_lossy(&BUFFER.take())));
+}
+
+/// Passes on the piece of a file that is in the buffer.
+#[cfg(feature = "playback")]
+#[unsafe(no_mangle)]
+extern "C" fn volery_receive_bytes() {
+    PLAYER.with_borrow_mut(|playback| playback.receive_bytes(&BUFFER.take()));
 }
 
 /// [`Player::work`].

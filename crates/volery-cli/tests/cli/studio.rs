@@ -66,3 +66,21 @@ fn a_taken_port_and_a_scene_that_is_too_large_are_explained() {
     folder.write("vast.toml", "[groups.birds]\ncount = 50000000\n");
     folder.refuse("studio vast.toml --no-open --port 0", &["too many", "volery run"]);
 }
+
+#[test]
+fn a_trajectory_is_read_before_the_studio_starts() {
+    let folder = Folder::new();
+    folder.write("hall.txt", "1 0 10 20\n1 1 11 20\n");
+    let mut command = folder.command("studio hall.txt --fps 16 --unit cm --port 0 --no-open");
+    assert!(Studio::start(&mut command).page().contains("<html"));
+    folder.write("bad.csv", "frame,id,x,y\n0,0,one,2\n");
+    folder.refuse("studio bad.csv --no-open --port 0", &["bad.csv", "is not a number"]);
+    folder.refuse("studio classic --fps 16 --no-open --port 0", &["need a trajectory"]);
+}
+
+#[test]
+fn a_snapshot_is_refused_and_not_started_over() {
+    let folder = Folder::new();
+    assert!(folder.command("run classic --steps 5 --out run.snapshot").output().unwrap().status.success());
+    folder.refuse("studio run.snapshot --no-open --port 0", &["cannot go on from a snapshot", "volery run"]);
+}

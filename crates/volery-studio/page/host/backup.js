@@ -16,11 +16,13 @@ export class Backup {
   #link = null;
   /** @type {Command | null} The last choice of theme, which no state records. */
   #theme = null;
+  /** @type {Command | null} That which opened a recording, and can do so again. */
+  #recording = null;
   #stale = false;
   #busy = false;
   #ask;
 
-  /** @param {(command: object) => Promise<any>} ask Sends a request to the player. */
+  /** @param {(command: { type: string }) => Promise<any>} ask Sends a request to the player. */
   constructor(ask) {
     this.#ask = ask;
   }
@@ -28,11 +30,13 @@ export class Backup {
   /** @param {Command} command One that has just been sent. */
   notice(command) {
     if (command.type === "theme") this.#theme = command;
+    if (command.type === "recording") this.#recording = command;
     if (!HARMLESS.has(command.type)) void this.refresh();
   }
 
   /** Fetches the link anew, as soon as the rest after the last time is over. */
   async refresh() {
+    if (this.#recording) return;
     this.#stale = true;
     if (this.#busy) return;
     this.#busy = true;
@@ -61,8 +65,11 @@ export class Backup {
     // The link is used once: a run that brings its player down must not do so for ever.
     const link = this.#link;
     this.#link = null;
+    const step = frame?.target ?? 0;
     const commands = [
-      { type: "restore", link, run, name, selected, step: frame?.target ?? 0, end: frame?.end ?? 0 },
+      ...(this.#recording
+        ? [this.#recording, { type: "seek", step }]
+        : [{ type: "restore", link, run, name, selected, step, end: frame?.end ?? 0 }]),
       { type: playing ? "play" : "pause" },
       { type: "speed", value: speed },
       { type: "view", colorBy, trails },

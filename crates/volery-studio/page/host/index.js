@@ -1,20 +1,14 @@
-/** The page's end of a player, which runs behind a WebSocket or in a worker. */
+/**
+ * What the page sees of its players. One has the run. While a recording is on show, a second connection plays that,
+ * and the first rests until a new run takes over again.
+ */
 
-import { Backup } from "./backup.js";
-import { KIND } from "./kind.js";
-import { openSocket, openWorker } from "./transport.js";
-import { decode } from "./wire.js";
+import { Client } from "./client.js";
 
-/** @import { Command, Connection, Events, Frame, Hello, Host, State } from "./protocol.js" */
-/** @import { Transport } from "./transport.js" */
-/** @typedef {{ resolve: (reply: any) => void, reject: (error: Error) => void }} Waiter */
+/** @import { Command, Events, Frame, Host, State } from "./protocol.js" */
 
-/** One frame can travel while the next is made. More would only be older on arrival. */
-const FRAMES_OUTSTANDING = 2;
-/** The first and the longest wait before another try to connect, in milliseconds. */
-const RETRY = { first: 250, longest: 3000 };
-/** The most commands that are kept while there is no connection. */
-const HELD_COMMANDS = 256;
+/** The commands that are for the run's player also while a recording is on show. */
+const FOR_THE_RUN = ["load", "lesson", "preview", "theme"];
 
 /**
  * Connects to this page's player, and again whenever that connection is lost.
@@ -22,15 +16,11 @@ const HELD_COMMANDS = 256;
  * @returns {Host}
  */
 export function connect() {
-  return new Client();
+  return new Players();
 }
 
 /** @implements {Host} */
-class Client {
-  /** @type {Connection} */
-  connection = { status: "connecting", kind: KIND };
-  /** @type {Hello | null} */
-  hello = null;
+class Players {
   /** @type {State | null} */
   state = null;
   /** @type {Frame | null} */
@@ -38,22 +28,25 @@ class Client {
 
   /** @type {Map<keyof Events, ((event: any) => void)[]>} */
   #listeners = new Map();
-  /** @type {Transport | null} */
-  #transport = null;
-  /** @type {Map<number, Waiter>} By ticket. */
-  #waiting = new Map();
-  /** @type {{ command: Command, waiter?: Waiter }[]} */
-  #held = [];
-  /** @type {State | null} The present player's, which the page sees only once the run is restored. */
-  #offered = null;
-  #backup = new Backup((command) => this.#ask(command));
-  #tickets = 0;
-  #framesDue = 0;
-  #retry = RETRY.first;
+  /** @type {Client} */
+  #run = new Client("player", (type, event) => this.#hearRun(type, event));
+  /** @type {Client | null} Null until the recording that the studio was started with has come. */
+  #shown = this.#run;
+  /** @type {Client | null} That of a recording which is still being read. */
+  #opening = null;
+  /** @type {number | undefined} */
+  #lastRun;
+  /** Recordings are numbered downward, so that none is taken for a run. */
+  #recordings = 0;
+  /** @type {Command | null} */
+  #theme = null;
 
-  constructor() {
-    queueMicrotask(() => this.#emit("connection", this.connection));
-    this.#open();
+  get connection() {
+    return this.#run.connection;
+  }
+
+  get hello() {
+    return this.#run.hello;
   }
 
   /** @type {Host["on"]} */
@@ -62,130 +55,83 @@ class Client {
   };
 
   /** @type {Host["send"]} */
-  send = (command) => this.#submit(command);
+  send = (command) => this.#route(command).send(command);
 
   /** @type {Host["request"]} */
-  request = (command) => new Promise((resolve, reject) => this.#submit(command, { resolve, reject }));
+  request = (command) => this.#route(command).request(command);
 
-  wantFrame = () => {
-    if (this.connection.status !== "open" || this.#framesDue >= FRAMES_OUTSTANDING) return;
-    this.#framesDue += 1;
-    this.#post({ type: "frame" });
+  wantFrame = () => this.#shown?.wantFrame();
+
+  /** @type {Host["play"]} */
+  play = async (file) => {
+    this.#opening?.close();
+    const client = new Client("playback", (type, event) => {
+      if (client === this.#shown && type !== "connection" && type !== "hello") this.#show(type, event);
+      // Whatever ended its first try, such as too little memory, would end the next too.
+      else if (client === this.#opening && type === "connection" && event.status === "lost") client.close();
+    });
+    this.#opening = client;
+    try {
+      const opened = client.request({ type: "recording", name: file?.name, file });
+      const ignore = () => {};
+      if (this.#theme) client.request(this.#theme).catch(ignore);
+      if (matchMedia("(prefers-reduced-motion: reduce)").matches)
+        client.request({ type: "pause" }).catch(ignore);
+      await opened;
+    } catch (error) {
+      client.close();
+      if (client !== this.#opening) return;
+      this.#opening = null;
+      if (!this.#shown) this.#turnTo(this.#run);
+      throw error;
+    }
+    this.#opening = null;
+    this.#recordings -= 1;
+    // An experiment would go on to its next trial, which is a new run.
+    this.#run.send({ type: "lesson", experiment: null });
+    this.#turnTo(client);
   };
 
-  /**
-   * @param {Command} command
-   * @param {Waiter} [waiter]
-   */
-  #submit(command, waiter) {
-    const limit = this.hello?.limits.fileBytes ?? Infinity;
-    const size = "text" in command ? command.text.length : "link" in command ? command.link.length : 0;
-    if (size > limit) {
-      // The player would refuse it too, but a server hangs up on a message that is far too long.
-      this.#fail(`this is too large: the studio opens at most ${limit / 1e6} MB`, waiter);
-    } else if (this.connection.status === "open") {
-      this.#post(command, waiter);
-      this.#backup.notice(command);
-    } else if (this.#held.length < HELD_COMMANDS) {
-      this.#held.push({ command, waiter });
-    } else {
-      this.#fail("there is no connection to the simulation", waiter);
+  /** @param {Command} command */
+  #route(command) {
+    if (command.type === "theme") {
+      this.#theme = command;
+      if (this.#shown !== this.#run) this.#shown?.send(command);
     }
+    return FOR_THE_RUN.includes(command.type) ? this.#run : (this.#shown ?? this.#run);
   }
 
-  /**
-   * @param {object} command
-   * @param {Waiter} [waiter]
-   */
-  #post(command, waiter) {
-    const ticket = waiter && ++this.#tickets;
-    if (ticket) this.#waiting.set(ticket, waiter);
-    this.#transport?.send(JSON.stringify({ ...command, ticket }));
-  }
-
-  /**
-   * A request of the client's own, which does not wait for the connection to count as open.
-   *
-   * @param {object} command
-   * @returns {Promise<any>}
-   */
-  #ask(command) {
-    return new Promise((resolve, reject) => {
-      if (this.#transport) this.#post(command, { resolve, reject });
-      else reject(new Error("there is no connection to the simulation"));
-    });
-  }
-
-  #open() {
-    const open = KIND === "wasm" ? openWorker : openSocket;
-    this.#transport = open({ onMessage: (data) => this.#receive(data), onClose: () => this.#lose() });
-  }
-
-  /** @param {string | ArrayBuffer} data */
-  #receive(data) {
-    const { type, ticket, value } = decode(data);
-    const waiter = this.#waiting.get(ticket);
-    this.#waiting.delete(ticket);
-    if (type === "frame") {
-      this.#framesDue -= 1;
-      this.#emit("frame", (this.frame = value));
-    } else if (type === "state") {
-      this.#offered = value;
-      if (this.connection.status === "open") this.#emit("state", (this.state = value));
-    } else if (type === "hello") {
-      void this.#greet(value);
-    } else if (type === "lesson") {
-      this.#emit("lesson", value);
-    } else if (type === "error") {
-      this.#fail(value.message, waiter);
-    } else {
-      waiter?.resolve(value);
+  /** @type {import("./client.js").Listener} */
+  #hearRun(type, event) {
+    if (type === "recording") {
+      // It is said on each connection, and meant for the first.
+      if (this.hello) return;
+      this.#shown = null;
+      return void this.play().catch((error) => this.#show("error", error));
     }
-  }
-
-  /** @param {Hello} hello */
-  async #greet(hello) {
-    const transport = this.#transport;
-    const trouble = this.state && (await this.#backup.restore(this.state, this.frame));
-    if (transport !== this.#transport) return;
-    this.#retry = RETRY.first;
-    this.#emit("connection", (this.connection = { status: "open", kind: KIND }));
-    if (!this.hello) this.#emit("hello", (this.hello = hello));
-    if (this.#offered) this.#emit("state", (this.state = this.#offered));
-    if (trouble) this.#fail(trouble);
-    for (const { command, waiter } of this.#held.splice(0)) this.#submit(command, waiter);
-    void this.#backup.refresh();
-  }
-
-  #lose() {
-    this.#transport = this.#offered = null;
-    this.#framesDue = 0;
-    for (const { reject } of this.#waiting.values()) {
-      reject(new Error("the connection to the simulation was lost"));
+    if (type === "state") {
+      const isNew = event.run !== (this.#lastRun ?? event.run);
+      this.#lastRun = event.run;
+      if (isNew && this.#shown !== this.#run) {
+        this.#opening?.close();
+        this.#opening = null;
+        return this.#turnTo(this.#run);
+      }
     }
-    this.#waiting.clear();
-    if (this.connection.status !== "lost") {
-      this.#emit("connection", (this.connection = { status: "lost", kind: KIND }));
-    }
-    setTimeout(() => this.#open(), this.#retry);
-    this.#retry = Math.min(2 * this.#retry, RETRY.longest);
+    if (this.#shown === this.#run || (type !== "state" && type !== "frame")) this.#show(type, event);
   }
 
-  /**
-   * @param {string} message
-   * @param {Waiter} [waiter]
-   */
-  #fail(message, waiter) {
-    if (waiter) waiter.reject(new Error(message));
-    else this.#emit("error", { message });
+  /** @param {Client} client */
+  #turnTo(client) {
+    if (this.#shown !== this.#run) this.#shown?.close();
+    this.#shown = client;
+    if (client.state) this.#show("state", client.state);
   }
 
-  /**
-   * @template {keyof Events} T
-   * @param {T} type
-   * @param {Events[T]} event
-   */
-  #emit(type, event) {
+  /** @type {(type: any, event: any) => void} */
+  #show(type, event) {
+    if (type === "state") this.state = event = event.recording ? { ...event, run: this.#recordings } : event;
+    if (type === "frame") this.frame = event;
     for (const listener of this.#listeners.get(type) ?? []) {
       try {
         listener(event);

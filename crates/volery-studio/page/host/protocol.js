@@ -22,7 +22,8 @@
  * @property {string} version
  * @property {Record<string, any>} schema The JSON Schema of a scene.
  * @property {{ name: string, description: string, agents: number, dimensions: number, shelf: string }[]} scenes
- * @property {{ agents: number, fileBytes: number, minSpeed: number, maxSpeed: number }} limits
+ * @property {{ agents: number, fileBytes: number, recordingBytes: number, minSpeed: number, maxSpeed: number }} limits
+ * @property {string[]} recordings The extensions of the files that are recordings.
  * @property {[number, number][]} triangle An agent's corners, for a length of 1 and a heading along x.
  * @property {Looks} looks
  */
@@ -192,6 +193,7 @@
  *
  * @typedef {object} State
  * @property {number} run Changes with each load and restart; the view and the plots then start afresh.
+ * @property {true} [recording] Whether it is a recording, whose steps are its frames. It takes no edits.
  * @property {string} name A built-in scene's name, a file's name, or empty.
  * @property {Record<string, any>} scene The present parameters, without rows, edits or objects.
  * @property {string} seed The seed in decimal, since a number cannot hold every one.
@@ -279,6 +281,7 @@
  *
  * @typedef {object} Frame
  * @property {number} step
+ * @property {number} [number] A recording's own number for this frame.
  * @property {number} moment The moment drawn, in steps: above `step - 1` and at most `step`.
  * @property {number} time
  * @property {number} end The timeline's last step.
@@ -321,6 +324,7 @@
  *   | { type: "load", text: string, name: string }
  *   | { type: "load", link: string }
  *   | { type: "load", empty: true }
+ *   | { type: "recording", name?: string, file?: Blob }
  *   | { type: "choose", item: string }
  *   | { type: "choose", ray: [from: Point, direction: Point], within: number }
  *   | { type: "addObject", mesh: string | null, count?: number }
@@ -390,6 +394,8 @@
  * @typedef {object} Host
  * @property {(command: Command) => void} send Commands wait until the connection is open.
  * @property {<C extends Command>(command: C) => Promise<Reply<C>>} request Rejects with a message for the user.
+ * @property {(file?: File) => Promise<void>} play Shows a recording, by default the server's own, until the next
+ *   run is loaded. If it rejects, what was on show goes on.
  * @property {<T extends keyof Events>(type: T, listener: (event: Events[T]) => void) => void} on
  * @property {() => void} wantFrame Call it from each animation frame. Without it the player comes to rest.
  * @property {Connection} connection The latest.

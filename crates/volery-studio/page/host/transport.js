@@ -1,6 +1,7 @@
 /** The two ways to reach a player. Both carry the same messages. */
 
-/** @typedef {{ send: (text: string) => void }} Transport */
+/** @typedef {{ send: (data: string | Blob) => void, close: () => void }} Transport No handler is called once it is closed. */
+/** @typedef {"player" | "playback"} Part What is at the other end: a run, or a recording. */
 
 /**
  * @typedef {object} Handlers
@@ -11,19 +12,24 @@
 /**
  * A player in the `volery` process that served the page.
  *
+ * @param {Part} part
  * @param {Handlers} handlers
  * @returns {Transport}
  */
-export function openSocket({ onMessage, onClose }) {
-  const address = new URL("../player", import.meta.url);
+export function openSocket(part, { onMessage, onClose }) {
+  const address = new URL(`../${part}`, import.meta.url);
   address.protocol = "ws:";
   const socket = new WebSocket(address);
   socket.binaryType = "arraybuffer";
   socket.onmessage = (event) => onMessage(event.data);
   socket.onclose = onClose;
   return {
-    send(text) {
-      if (socket.readyState === WebSocket.OPEN) socket.send(text);
+    send(data) {
+      if (socket.readyState === WebSocket.OPEN) socket.send(data);
+    },
+    close() {
+      socket.onmessage = socket.onclose = null;
+      socket.close();
     },
   };
 }
@@ -31,16 +37,20 @@ export function openSocket({ onMessage, onClose }) {
 /**
  * A player compiled to WebAssembly, in a worker.
  *
+ * @param {Part} part
  * @param {Handlers} handlers
  * @returns {Transport}
  */
-export function openWorker({ onMessage, onClose }) {
-  const worker = new Worker("host/worker.js", { type: "module" });
+export function openWorker(part, { onMessage, onClose }) {
+  const worker = new Worker("host/worker.js", { type: "module", name: part });
   worker.onmessage = (event) => onMessage(event.data);
-  worker.onerror = () => {
+  const close = () => {
     worker.onmessage = worker.onerror = null;
     worker.terminate();
+  };
+  worker.onerror = () => {
+    close();
     onClose();
   };
-  return { send: (text) => worker.postMessage(text) };
+  return { send: (data) => worker.postMessage(data), close };
 }

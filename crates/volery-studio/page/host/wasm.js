@@ -5,6 +5,7 @@
  * @property {WebAssembly.Memory} memory
  * @property {(length: number) => number} volery_reserve
  * @property {() => void} volery_receive
+ * @property {() => void} volery_receive_bytes Only the playback has it.
  * @property {(now: number) => number} volery_work
  * @property {() => number} volery_next_message
  * @property {() => number} volery_buffer_start
@@ -45,11 +46,12 @@ export class WasmPlayer {
     this.#wasm = wasm;
   }
 
-  /** @param {string} text A command. */
-  receive(text) {
-    const bytes = encoder.encode(text);
+  /** @param {string | ArrayBuffer} data A command, or for a playback the next part of a file. */
+  receive(data) {
+    const bytes = typeof data === "string" ? encoder.encode(data) : new Uint8Array(data);
     this.#view(this.#wasm.volery_reserve(bytes.length), bytes.length).set(bytes);
-    this.#wasm.volery_receive();
+    if (typeof data === "string") this.#wasm.volery_receive();
+    else this.#wasm.volery_receive_bytes();
   }
 
   /**

@@ -7,7 +7,7 @@ const utf8 = new TextDecoder();
  * the instances and the bodies, which are not copied.
  *
  * @param {string | ArrayBuffer} data
- * @returns {{ type: "hello" | "state" | "frame" | "reply" | "error" | "lesson", ticket: number, value: any }} The ticket
+ * @returns {{ type: "hello" | "state" | "frame" | "reply" | "error" | "lesson" | "recording", ticket: number, value: any }} The ticket
  *   is 0 unless the message answers a request.
  */
 export function decode(data) {

@@ -47,16 +47,22 @@ function fetchLab() {
 }
 
 async function start() {
-  const response = await fetch(new URL("volery.wasm.xz", import.meta.url));
+  const module = self.name === "playback" ? "playback.wasm.xz" : "volery.wasm.xz";
+  const response = await fetch(new URL(module, import.meta.url));
   if (!response.ok || !response.body) throw new Error(`cannot fetch ${response.url}: ${response.status}`);
   player = await WasmPlayer.start(
     await new Response(new XzReadableStream(response.body)).arrayBuffer(),
     fetchLab,
   );
   // The page sends nothing before it has had the player's hello.
-  onmessage = (event) => {
-    player.receive(event.data);
-    wake();
+  let received = Promise.resolve();
+  onmessage = ({ data }) => {
+    // A file's pieces take a moment to read, and nothing may overtake them.
+    received = received.then(async () => {
+      player.receive(data instanceof Blob ? await data.arrayBuffer() : data);
+      wake();
+    });
+    received.catch(reportError);
   };
   wake();
 }

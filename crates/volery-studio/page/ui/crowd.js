@@ -1,4 +1,4 @@
-/** What the page does differently for a crowd: the parts that it shows, the choice of group, and the end. */
+/** The parts of the page that suit a flock, a crowd or a recording; and a crowd's choice of group, and its end. */
 
 import { all, byId, html, onClick, setText } from "./dom.js";
 import { cssColor, title } from "./format.js";
@@ -12,11 +12,13 @@ import { cssColor, title } from "./format.js";
  */
 export function setUpCrowd(host, stage) {
   let offered = "";
-  host.on("state", ({ floor, groups, selected }) => {
-    const kind = floor ? "crowd" : "flock";
+  host.on("state", ({ floor, groups, selected, recording }) => {
+    const kind = recording ? "recording" : floor ? "crowd" : "flock";
     if (document.body.dataset.kind !== kind) {
       document.body.dataset.kind = kind;
-      for (const part of all("[data-for]")) part.hidden = part.dataset.for !== kind;
+      for (const part of all("[data-for]")) part.hidden = !part.dataset.for?.includes(kind);
+      // The editor and the lessons are about runs.
+      if (recording) for (const open of all('nav [aria-pressed="true"]')) open.click();
     }
     document.body.toggleAttribute("data-selected", selected !== null);
     const choices = JSON.stringify(groups.map(({ name, color }) => [name, color]));

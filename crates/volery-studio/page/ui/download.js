@@ -25,5 +25,5 @@ export function download(blob, name) {
  */
 export function fileName(host, extension) {
   const scene = host.state?.name.replace(/\.[^.]*$/, "") || "volery";
-  return `${scene}-${host.frame?.step ?? 0}.${extension}`;
+  return `${scene}-${host.frame?.number ?? host.frame?.step ?? 0}.${extension}`;
 }

@@ -1,8 +1,8 @@
-/** Opens and saves scene files. */
+/** Opens scene files and recordings, and saves scenes. */
 
 import { byId, onClick } from "./dom.js";
 import { download } from "./download.js";
-import { load } from "./loading.js";
+import { load, loadRecording } from "./loading.js";
 import { complain } from "./messages.js";
 
 /** @import { Host } from "../host/protocol.js" */
@@ -12,12 +12,27 @@ import { complain } from "./messages.js";
  * @param {File} file
  */
 async function open(host, file) {
-  // Checked here too, so that a huge file is never read into memory.
-  const limit = host.hello?.limits.fileBytes;
-  if (limit === undefined) throw new Error("Volery has not started yet.");
-  if (file.size > limit) {
-    throw new Error(`That file is too large: the studio opens at most ${limit / 1e6} MB.`);
+  if (!host.hello) throw new Error("Volery has not started yet.");
+  const { limits, recordings } = host.hello;
+  const extension = file.name.toLowerCase().split(".").at(-1) ?? "";
+  if (extension === "snapshot") {
+    throw new Error(
+      "The studio cannot go on from a snapshot. `volery run` does, and can record a trajectory to play here.",
+    );
   }
+  if (extension === "parquet" && host.connection.kind === "wasm") {
+    throw new Error(
+      "This site reads no Parquet. Open it with `volery studio FILE`, or record it as XYZ or CSV.",
+    );
+  }
+  const isRecording = recordings.includes(extension);
+  // Checked here too, so that a huge file is never read into memory.
+  const limit = isRecording ? limits.recordingBytes : limits.fileBytes;
+  if (file.size > limit) {
+    const advice = isRecording ? " `volery studio FILE` plays larger recordings." : "";
+    throw new Error(`That file is too large: the studio opens at most ${limit / 1e6} MB.${advice}`);
+  }
+  if (isRecording) return loadRecording(host, file);
   await load(host, { type: "load", text: await file.text(), name: file.name });
 }
 
@@ -52,6 +67,7 @@ export function setUpFiles(host) {
   const openFirst = (/** @type {FileList | null | undefined} */ files) => {
     if (files?.length) open(host, files[0]).catch(complain);
   };
+  host.on("hello", ({ recordings }) => (picker.accept += recordings.map((it) => `,.${it}`).join("")));
   onClick("save", () => save(host).catch(complain));
   onClick("open", () => picker.click());
   picker.addEventListener("change", () => {

@@ -92,7 +92,8 @@ export function setUpInspector(host) {
     if ("seen" in inspection) return showWalker(inspection, group, host.state.colors.forces);
     const { id, velocity, field_of_view: view, acceleration } = inspection;
     for (const part of [...inspection.forces, ...inspection.ranges]) names.add(ruleOf(part));
-    const facts = [group, `speed ${measured(Math.hypot(...velocity))}`, `sees ${whole(view)}°`];
+    const facts = [group, `speed ${measured(Math.hypot(...velocity))}`];
+    if (!host.state.recording) facts.push(`sees ${whole(view)}°`);
     setText(byId("inspected"), `Agent ${id}`);
     setText(byId("inspected-facts"), facts.join(" · "));
     setText(byId("acceleration"), measured(Math.hypot(...acceleration), 3));

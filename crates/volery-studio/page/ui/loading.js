@@ -1,6 +1,6 @@
 /** Replaces the running scene, from wherever the new one comes. */
 
-import { complain, dismissMessage } from "./messages.js";
+import { complain, dismissMessage, notify } from "./messages.js";
 
 /** @import { Command, Host } from "../host/protocol.js" */
 
@@ -19,8 +19,28 @@ export async function load(host, command) {
   } catch (error) {
     return complain(error, `Could not open ${"name" in command ? command.name : "that run"}.`);
   }
+  arrive("link" in command ? RUN_MARK + command.link : "");
+}
+
+/**
+ * Plays a recording, or tells the user why it was refused.
+ *
+ * @param {Host} host
+ * @param {File} file
+ */
+export async function loadRecording(host, file) {
+  notify(`Reading ${file.name}…`, false);
+  try {
+    await host.play(file);
+  } catch (error) {
+    return complain(error, `Could not open ${file.name}.`);
+  }
+  arrive("");
+}
+
+/** @param {string} hash */
+function arrive(hash) {
   dismissMessage();
   // The address must not go on naming a run that is no longer on show.
-  const hash = "link" in command ? RUN_MARK + command.link : "";
   history.replaceState(null, "", location.pathname + location.search + hash);
 }

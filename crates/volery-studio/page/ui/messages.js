@@ -38,10 +38,13 @@ export function complain(error, outcome = "") {
   show("alert", `${outcome}\n${sentence.slice(0, LONGEST)}`.trim());
 }
 
-/** @param {string} text */
-export function notify(text) {
+/**
+ * @param {string} text
+ * @param {boolean} [passing] Whether it goes away by itself.
+ */
+export function notify(text, passing = true) {
   const message = show("status", text);
-  setTimeout(() => message.remove(), NOTICE_TIME);
+  if (passing) setTimeout(() => message.remove(), NOTICE_TIME);
 }
 
 /** Takes away the message, if there is one. */

@@ -56,17 +56,19 @@ function draw(name, { points, top, span, step, value, words }) {
 export function setUpPlots(host) {
   let series = new Series();
   let [run, frameRun] = [NaN, NaN];
-  const measures = () => MEASURES[host.state?.floor ? "crowd" : "flock"];
+  /** A recording has a flock's measures, even if it shows walkers. */
+  const isCrowd = () => host.state?.floor && !host.state.recording;
+  const measures = () => MEASURES[isCrowd() ? "crowd" : "flock"];
 
   /** A flock's samples may end in this measure, which is then drawn in place of its speed. */
-  const chosen = () => (host.state?.floor ? null : host.state?.measure);
+  const chosen = () => (isCrowd() ? null : host.state?.measure);
   const columns = () => measures().concat(chosen() ?? []);
 
   const paint = throttled(150, () => {
     // For a moment, a new run's state goes with the old run's frame.
     if (!host.frame || frameRun !== run) return;
     const { step, end, present, entered, finished } = host.frame;
-    const span = finished ? Math.max(end, 1) : Math.max(end, LEAST_SPAN);
+    const span = finished || host.state?.recording ? Math.max(end, 1) : Math.max(end, LEAST_SPAN);
     for (const plot of measures()) {
       const measure = (plot === "mean_speed" && chosen()) || plot;
       const column = columns().lastIndexOf(measure) + 1;

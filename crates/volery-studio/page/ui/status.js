@@ -13,11 +13,13 @@ import { whole } from "./format.js";
 export function setUpStatus(host, stage) {
   const paintRates = throttled(500, () => {
     const [steps, frames] = [host.frame?.stepsPerSecond ?? 0, stage.stats().framesPerSecond].map(whole);
-    setText(byId("rates"), host.state?.playing ? `${steps} steps/s · ${frames} frames/s` : "paused");
+    const rates = host.state?.recording ? `${steps} frames/s` : `${steps} steps/s · ${frames} frames/s`;
+    setText(byId("rates"), host.state?.playing ? rates : "paused");
   });
   host.on("state", paintRates);
   host.on("frame", ({ hash, counts, time }) => {
-    setText(byId("seconds"), `${time.toFixed(1)} s`);
+    // A recording's unit of time is its own.
+    setText(byId("seconds"), host.state?.recording ? `time ${time.toFixed(2)}` : `${time.toFixed(1)} s`);
     setText(byId("hash"), hash ?? "");
     setText(byId("agent-count"), whole(counts.reduce((sum, count) => sum + count, 0)));
     paintRates();

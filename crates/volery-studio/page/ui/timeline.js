@@ -42,7 +42,7 @@ export function setUpTimeline(host) {
   });
   host.on("frame", (frame) => {
     // Never late, or it would stand beside the hash of another step.
-    setText(byId("step-count"), whole(frame.step));
+    setText(byId("step-count"), whole(frame.number ?? frame.step));
     if (place.settled) target = frame.target;
     paint();
   });

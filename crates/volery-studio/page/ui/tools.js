@@ -19,7 +19,7 @@ export function setUpTools(host, stage) {
     radio.checked = true;
     if (document.body.dataset.tool !== radio.value) stage.setTool(/** @type {Tool} */ (radio.value));
     document.body.dataset.tool = radio.value;
-    setText(byId("hint"), (host.state?.floor && radio.dataset.crowdHint) || (radio.dataset.hint ?? ""));
+    setText(byId("hint"), radio.dataset[`${document.body.dataset.kind}Hint`] ?? radio.dataset.hint ?? "");
   }
   byId("tools").addEventListener("change", pick);
   host.on("state", pick);

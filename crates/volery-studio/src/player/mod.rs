@@ -14,7 +14,7 @@ use volery::measure::Measure;
 use volery::scene::MAX_EDITS;
 use volery::{Result, Scene, Search, World};
 
-use self::pace::Pace;
+pub(crate) use self::pace::Pace;
 use self::samples::Samples;
 use crate::command::{Command, Request};
 use crate::editor::{self, Editor};
@@ -28,7 +28,7 @@ const PATIENCE: f64 = 2.0;
 /// The most commands that wait for a seek to end.
 const MAX_WAITING: usize = 256;
 /// The most frames that a page can be owed.
-const MAX_FRAMES_WANTED: u32 = 4;
+pub(crate) const MAX_FRAMES_WANTED: u32 = 4;
 /// The seconds between the recorded edits of a drag when the timeline is nearly full. The gap grows to this
 /// from nothing, so a short drag is smooth and a long one lasts most of an hour.
 const LONGEST_DRAG_GAP: f64 = 0.25;
@@ -318,6 +318,6 @@ impl Player {
     }
 }
 
-fn message(kind: &str, ticket: Option<u64>, value: &Value) -> String {
+pub(crate) fn message(kind: &str, ticket: Option<u64>, value: &Value) -> String {
     format!(r#"{{"type":"{kind}","ticket":{},"value":{value}}}"#, ticket.unwrap_or(0))
 }

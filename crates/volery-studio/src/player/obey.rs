@@ -1,13 +1,12 @@
 //! What each command does. One that fails changes nothing.
 
 use serde_json::{Value, json};
-use volery::scene::{Builtin, View};
+use volery::scene::Builtin;
 use volery::{Error, Result, Scene};
-use volery_render::Theme;
 
 use super::Player;
 use super::samples::Samples;
-use crate::command::{Command, ThemeName, Tool};
+use crate::command::{Command, Tool};
 use crate::editor::{Editor, empty_scene};
 use crate::show::{self, Inspected, Ranges};
 use crate::timeline::Timeline;
@@ -58,12 +57,9 @@ impl Player {
             }
             Command::Seek { step } => self.seek(step.round() as u64),
             Command::Restart { seed } => self.restart(seed)?,
-            Command::Theme { value: ThemeName::Dark } => self.look.theme = Theme::Dark,
-            Command::Theme { value: ThemeName::Light } => self.look.theme = Theme::Light,
-            Command::View { color_by, trails } => {
-                self.look.coloring = color_by.unwrap_or(self.look.coloring);
-                self.look.trails = trails.map_or(self.look.trails, |trails| trails.min(View::MAX_TRAILS));
-            }
+            Command::Theme { value } => self.look.theme = value.into(),
+            Command::View { color_by, trails } => self.look.choose(color_by, trails),
+            Command::Recording { .. } => return Err(refusal("a recording needs a connection of its own")),
             Command::Search { name } => self.choose_search(&name)?,
             Command::Plot { measure } => {
                 let measure = measure.map(|name| name.parse()).transpose()?;

@@ -77,15 +77,7 @@ impl Samples {
     /// The chosen measure and its cost in pairs, unless that is over `most`.
     fn affordable(&self, world: &World, most: f64) -> Option<(Measure, f64)> {
         let (measure, agents) = (self.measure.filter(|_| !world.scene().is_crowd())?, world.len() as f64);
-        let cost = match measure {
-            Measure::Polarization | Measure::MeanSpeed | Measure::Milling => 60.0 * agents,
-            Measure::NearestDistance => 2000.0 * agents,
-            // Beyond so many agents it compares a sample.
-            Measure::CorrelationLength | Measure::Extent => {
-                200.0 * agents + 13.0 * agents.min(4096.0).powi(2)
-            }
-            _ => 1000.0 * agents + 2.0 * crowding::at_present(world),
-        };
+        let cost = crowding::of_measure(measure, agents, || crowding::at_present(world));
         (cost <= most).then_some((measure, cost))
     }
 

@@ -1,4 +1,4 @@
-//! Serves the page on loopback, and gives each of its connections a native [`Player`].
+//! Serves the page on loopback, and gives each of its connections a native [`Player`] or [`Playback`].
 
 mod http;
 mod page;
@@ -13,11 +13,11 @@ use std::time::Duration;
 use volery::Scene;
 
 use self::http::{Request, Response};
-use crate::{Limits, Player};
+use crate::{Limits, Playback, Player, Recording};
 
 /// The port that is tried first.
 pub const DEFAULT_PORT: u16 = 8437;
-/// The most pages that have a player at once.
+/// The most players and playbacks at once.
 pub const MAX_PLAYERS: usize = 16;
 /// The most connections of any kind.
 pub const MAX_CONNECTIONS: usize = 128;
@@ -31,11 +31,12 @@ pub struct Server {
     port: u16,
 }
 
-/// The scene that each new player starts with.
+/// What each new page starts with.
 #[derive(Clone, Debug)]
 pub struct Opening {
     scene: Scene,
     name: String,
+    recording: Option<Recording>,
 }
 
 impl Opening {
@@ -44,8 +45,17 @@ impl Opening {
     /// # Errors
     /// If a player would refuse it.
     pub fn new(scene: Scene, name: &str) -> volery::Result<Self> {
-        let opening = Self { scene, name: name.into() };
+        let opening = Self { scene, name: name.into(), recording: None };
         opening.player().map(|_| opening)
+    }
+
+    /// The same, but pages show `recording` until they load a scene.
+    pub fn with_recording(self, recording: Recording) -> Self {
+        Self { recording: Some(recording), ..self }
+    }
+
+    fn playback(&self) -> Playback {
+        Playback::new(self.recording.clone(), Limits::NATIVE)
     }
 
     fn player(&self) -> volery::Result<Player> {
@@ -108,12 +118,16 @@ fn answer(mut stream: TcpStream, port: u16, opening: &Opening, players: &Seats) 
         Response::refusal("403 Forbidden", "The studio answers only its own page, at 127.0.0.1 or localhost.")
     } else if !matches!(request.method.as_str(), "GET" | "HEAD") {
         Response::refusal("405 Method Not Allowed", "The studio's files can only be read.")
-    } else if request.path != "/player" {
+    } else if !matches!(request.path.as_str(), "/player" | "/playback") {
         page::file(&request.path)
     } else if let Some(key) = request.websocket_key() {
         if let Some(_seat) = players.take(MAX_PLAYERS) {
             http::switch_to_websocket(&mut stream, key)?;
-            return session::run(&stream, opening);
+            return if request.path == "/player" {
+                session::run(&stream, opening.recording.is_some(), || opening.player())
+            } else {
+                session::run(&stream, false, || Ok(opening.playback()))
+            };
         }
         Response::refusal("503 Service Unavailable", "Too many pages are open. Close one.")
     } else {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use volery::scene::Space;
-use volery::{WalkerInspection, World};
+use volery::{Scene, WalkerInspection, World};
 use volery_render::{Palette, Shading, Theme, floor, instances, ladybird};
 
 use super::bodies::Bodies;
@@ -24,8 +24,8 @@ pub fn ladybird(theme: Theme) -> Value {
 }
 
 /// The floor of a crowd, in the page's coordinates.
-pub fn floor(world: &World, palette: &Palette) -> Value {
-    let (scene, space) = (world.scene(), &world.scene().world);
+pub fn floor(scene: &Scene, walls: &[[[f64; 2]; 2]], palette: &Palette) -> Value {
+    let space = &scene.world;
     let rings = |rings: &[Vec<[f64; 2]>]| rings.iter().map(|ring| path(ring, space)).collect::<Value>();
     let markings = floor::markings(scene, palette).into_iter().map(|marking| {
         json!({
@@ -39,7 +39,7 @@ pub fn floor(world: &World, palette: &Palette) -> Value {
     });
     json!({
         "plan": rings(&floor::plan(scene)),
-        "walls": world.walls().iter().map(|ends| path(ends, space)).collect::<Value>(),
+        "walls": walls.iter().map(|ends| path(ends, space)).collect::<Value>(),
         "markings": markings.collect::<Value>(),
     })
 }

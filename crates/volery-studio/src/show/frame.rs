@@ -78,22 +78,15 @@ impl Look {
         };
         // A step moves agents along their new velocities, so going back along those is exact.
         let share = world.steps_taken() as f64 - header.moment;
-        // A group of one colour has it all along its ramp.
-        let shading = |group| Shading::of(group, self.view().color_by).unwrap_or(Shading::Heading);
-        let shadings: Vec<Shading> = scene.groups.values().map(shading).collect();
+        let shadings: Vec<Shading> = scene.groups.values().map(|group| self.shading(group)).collect();
         let batches = self.bodies.follow(world, (share, self.theme), |group, id, velocity| {
             if by_flock { self.flocks.shade(id) } else { shadings[group].of_velocity(velocity) }
         });
         let mut header = header.into_json(share, &self.bodies);
         (header["counts"], header["stride"]) = (json!(counts), stride.into());
         header["batches"] = batches.header();
-        let mut text = header.to_string();
-        text.push_str(&"   "[..text.len().wrapping_neg() % 4]);
-
         let bodies: usize = batches.bytes().map(<[u8]>::len).sum();
-        let mut bytes = Vec::with_capacity(4 + text.len() + stride * world.len() + bodies);
-        bytes.extend((text.len() as u32).to_le_bytes());
-        bytes.extend(text.as_bytes());
+        let mut bytes = start_frame(&header, stride * world.len() + bodies);
         if scene.is_crowd() {
             crowd::append(&mut bytes, world, &counts, &shadings, &self.bodies, share);
         }
@@ -112,6 +105,16 @@ impl Look {
         batches.bytes().for_each(|batch| bytes.extend(batch));
         bytes
     }
+}
+
+/// A frame up to the end of its header, with `room` for the rest.
+pub fn start_frame(header: &Value, room: usize) -> Vec<u8> {
+    let mut text = header.to_string();
+    text.push_str(&"   "[..text.len().wrapping_neg() % 4]);
+    let mut bytes = Vec::with_capacity(4 + text.len() + room);
+    bytes.extend((text.len() as u32).to_le_bytes());
+    bytes.extend(text.as_bytes());
+    bytes
 }
 
 impl Header<'_> {

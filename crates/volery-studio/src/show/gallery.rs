@@ -38,11 +38,13 @@ pub fn hello(limits: &Limits) -> Value {
         "limits": {
             "agents": limits.agents,
             "fileBytes": Limits::FILE_BYTES,
+            "recordingBytes": limits.recording_bytes,
             "minSpeed": SPEEDS[0],
             "maxSpeed": SPEEDS[1],
         },
+        "recordings": crate::RECORDINGS,
         "triangle": shape::TRIANGLE,
-    "looks": looks::looks(),
+        "looks": looks::looks(),
     })
 }
 
@@ -149,7 +151,7 @@ pub fn preview(scene: &Scene, theme: Theme) -> Result<Value> {
         "obstacles": obstacles(&world),
     "guides": looks::guides(scene, &palette),
     "facets": solid.map(|solid| solid.facets),
-        "floor": scene.is_crowd().then(|| crowd::floor(&world, &palette)),
+        "floor": scene.is_crowd().then(|| crowd::floor(world.scene(), &world.walls(), &palette)),
         "colors": colors(&palette),
     }))
 }

@@ -11,14 +11,19 @@ mod state;
 mod thumbnail;
 
 use serde::{Deserialize, Serialize};
-use volery::scene::{ColorBy, View};
-use volery_render::Theme;
+use volery::scene::{ColorBy, Group, View};
+use volery_render::{Shading, Theme};
 
 use self::bodies::Bodies;
 pub use self::controls::{Ranges, label, model_schema, slider};
 use self::flocks::Flocks;
 pub use self::frame::{Header, Inspected, Sample};
 pub use self::gallery::{hello, preview};
+#[cfg(feature = "playback")]
+pub use self::{
+    frame::start_frame,
+    state::{Fixtures, placed},
+};
 
 /// The lowest and the highest speed of playback.
 pub const SPEEDS: [f64; 2] = [0.1, 100.0];
@@ -59,6 +64,17 @@ impl Look {
             ColorBy::Speed => Coloring::Speed,
             ColorBy::Group => Coloring::Group,
         };
+    }
+
+    /// Takes what the page has chosen.
+    pub fn choose(&mut self, coloring: Option<Coloring>, trails: Option<u32>) {
+        self.coloring = coloring.unwrap_or(self.coloring);
+        self.trails = trails.map_or(self.trails, |trails| trails.min(View::MAX_TRAILS));
+    }
+
+    /// How a group's agents pick from their ramp. A group of one colour has it all along that.
+    pub fn shading(&self, group: &Group) -> Shading {
+        Shading::of(group, self.view().color_by).unwrap_or(Shading::Heading)
     }
 
     /// The nearest look that a scene can ask for.

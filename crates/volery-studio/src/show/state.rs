@@ -1,7 +1,7 @@
 //! The part of the page's state that a world and its look decide.
 
 use serde_json::{Map, Value, json};
-use volery::scene::Group;
+use volery::scene::{Group, Obstacle, Space};
 use volery::{Scene, Strips, World};
 use volery_render::{Palette, Rgb, SHADES, guides, shape};
 
@@ -11,12 +11,27 @@ use crate::geometry::transformed;
 /// The side, in pixels, of the square view for which least lengths are worked out.
 const VIEW_SIDE: f64 = 960.0;
 
+/// What only a world can tell of its scene, and a recording has to make up.
+pub struct Fixtures {
+    pub agents: usize,
+    pub strips: Strips,
+    pub walls: Vec<[[f64; 2]; 2]>,
+    /// As [`placed`] gives them.
+    pub obstacles: Vec<Value>,
+}
+
 impl Look {
     pub fn state(&self, world: &World) -> Value {
-        let (scene, theme) = (&Scene { view: self.view(), ..world.scene().clone() }, self.theme);
+        let scene = world.scene();
         let largest = (0..scene.groups.len()).max_by_key(|&group| scene.groups[group].population());
         let strips =
             largest.map_or(Strips { height: scene.world.size[1], offset: 0.0 }, |it| world.strips(it));
+        let walls = if scene.is_crowd() { world.walls() } else { Vec::new() };
+        self.state_of(scene, &Fixtures { agents: world.len(), strips, walls, obstacles: obstacles(world) })
+    }
+
+    pub fn state_of(&self, scene: &Scene, Fixtures { agents, strips, walls, obstacles }: &Fixtures) -> Value {
+        let (scene, theme) = (&Scene { view: self.view(), ..scene.clone() }, self.theme);
         let palette = Palette::new(scene, theme);
         json!({
             "scene": Scene { objects: Vec::new(), brakeza3d: None, ..scene.clone() },
@@ -24,17 +39,16 @@ impl Look {
             "dimensions": scene.dimensions(),
             "size": scene.world.size,
             "edges": scene.world.edges,
-        "roams": guides::roams(scene),
-        "guides": looks::guides(scene, &palette),
+            "roams": guides::roams(scene),
+            "guides": looks::guides(scene, &palette),
             "colorBy": self.coloring,
             "trails": self.trails,
             "strips": { "height": strips.height, "offset": strips.offset - scene.world.corner()[1] },
-            "groups": self.groups(scene, &palette, world.len()),
-            "floor": scene.is_crowd().then(|| crowd::floor(world, &palette)),
+            "groups": self.groups(scene, &palette, *agents),
+            "floor": scene.is_crowd().then(|| crowd::floor(scene, walls, &palette)),
             "ladybird": crowd::ladybird(theme),
             "colors": colors(&palette),
-            "obstacles": obstacles(world),
-
+            "obstacles": obstacles,
         })
     }
 
@@ -55,7 +69,7 @@ impl Look {
                 "color": palette.badge(index),
                 "topSpeed": top_speed(scene, group),
                 "predator": group.is_predator(),
-"mesh": group.shape() as usize,
+                "mesh": group.shape() as usize,
                 "ramp": ramp.as_flattened(),
             })
         });
@@ -79,19 +93,24 @@ pub fn colors(palette: &Palette) -> Value {
         "solid": scenery.solid,
         "outline": scenery.outline,
         "predator": theme.predator(),
-    "floor": theme.floor(),
-    "shadow": theme.shadow(),
-    "shadowOpacity": theme.shadow_opacity(),
+        "floor": theme.floor(),
+        "shadow": theme.shadow(),
+        "shadowOpacity": theme.shadow_opacity(),
         "forces": forces,
     })
 }
 
 /// The obstacles with their ids, in the page's coordinates.
 pub fn obstacles(world: &World) -> Vec<Value> {
-    let corner = world.scene().world.corner();
-    let obstacles = world.obstacles().map(|(id, obstacle)| {
+    placed(world.obstacles().map(|(id, obstacle)| (id.0, obstacle)), &world.scene().world)
+}
+
+/// The same for any obstacles in a space.
+pub fn placed<'a>(obstacles: impl Iterator<Item = (u64, &'a Obstacle)>, space: &Space) -> Vec<Value> {
+    let corner = space.corner();
+    let obstacles = obstacles.map(|(id, obstacle)| {
         let mut shown = json!(transformed(obstacle, 1.0, |axis, x| x - corner[axis]));
-        shown["id"] = id.0.into();
+        shown["id"] = id.into();
         shown
     });
     obstacles.collect()

@@ -9,6 +9,8 @@ mod frames;
 mod lessons;
 mod pace;
 mod page;
+#[cfg(feature = "playback")]
+mod recordings;
 mod refusals;
 mod science;
 #[cfg(feature = "server")]
