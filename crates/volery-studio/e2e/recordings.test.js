@@ -45,9 +45,11 @@ for (const [kind, start] of Object.entries(HOSTS)) {
     test("an opened trajectory plays, and gives way to a scene", async (t) => {
       const page = await openPaused(t, browser, server.url);
       for (const name of ["hunt.csv", "hunt.xyz", ...(kind === "native" ? ["hunt.parquet"] : [])]) {
+        await button(page, "Lessons").click();
         await page.locator("#file").setInputFiles(file(name));
         await shows(page, "scene-name", name);
         await shows(page, "step-count", "0");
+        assert.ok(await page.locator("#lessons").isHidden());
         await seekFrame(page, 29);
         await button(page, "Single step").click();
         await shows(page, "step-count", "60");

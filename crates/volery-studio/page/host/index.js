@@ -64,7 +64,7 @@ class Players {
 
   /** @type {Host["play"]} */
   play = async (file) => {
-    this.#opening?.close();
+    this.#stopOpening();
     const client = new Client("playback", (type, event) => {
       if (client === this.#shown && type !== "connection" && type !== "hello") this.#show(type, event);
       // Whatever ended its first try, such as too little memory, would end the next too.
@@ -98,6 +98,7 @@ class Players {
       this.#theme = command;
       if (this.#shown !== this.#run) this.#shown?.send(command);
     }
+    if (command.type === "load" && this.#shown) this.#stopOpening();
     return FOR_THE_RUN.includes(command.type) ? this.#run : (this.#shown ?? this.#run);
   }
 
@@ -113,12 +114,17 @@ class Players {
       const isNew = event.run !== (this.#lastRun ?? event.run);
       this.#lastRun = event.run;
       if (isNew && this.#shown !== this.#run) {
-        this.#opening?.close();
-        this.#opening = null;
+        this.#stopOpening();
         return this.#turnTo(this.#run);
       }
     }
     if (this.#shown === this.#run || (type !== "state" && type !== "frame")) this.#show(type, event);
+  }
+
+  /** Gives up a recording that is still being read, for something that was asked for later. */
+  #stopOpening() {
+    this.#opening?.close();
+    this.#opening = null;
   }
 
   /** @param {Client} client */

@@ -12,14 +12,16 @@ import { cssColor, title } from "./format.js";
  */
 export function setUpCrowd(host, stage) {
   let offered = "";
-  host.on("state", ({ floor, groups, selected, recording }) => {
+  let lastRun = NaN;
+  host.on("state", ({ floor, groups, selected, recording, run }) => {
     const kind = recording ? "recording" : floor ? "crowd" : "flock";
     if (document.body.dataset.kind !== kind) {
       document.body.dataset.kind = kind;
       for (const part of all("[data-for]")) part.hidden = !part.dataset.for?.includes(kind);
-      // The editor and the lessons are about runs.
-      if (recording) for (const open of all('nav [aria-pressed="true"]')) open.click();
     }
+    // The editor and the lessons are about runs, so they close as a recording opens.
+    if (recording && run !== lastRun) for (const open of all('nav [aria-pressed="true"]')) open.click();
+    lastRun = run;
     document.body.toggleAttribute("data-selected", selected !== null);
     const choices = JSON.stringify(groups.map(({ name, color }) => [name, color]));
     if (choices !== offered) offer(groups, stage);
