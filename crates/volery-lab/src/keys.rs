@@ -83,6 +83,30 @@ impl<'a> Key<'a> {
     }
 }
 
+/// The full paths that a name stands for in a scene: itself if it is one, and else that key of every group that has it.
+///
+/// # Errors
+/// If no group has it.
+pub fn paths_of(name: &str, scene: &Scene) -> volery::Result<Vec<String>> {
+    if Scene::schema()["properties"].get(name.split('.').next().unwrap_or_default()).is_some() {
+        return Ok(vec![name.into()]);
+    }
+    // A name may also stand for a whole table, or lead into one that the group has yet to get.
+    let leads =
+        |outer: &str, inner: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('.'));
+    let fits = |key: &Declared| {
+        key.path == name || leads(name, &key.path) || (leads(&key.path, name) && is_table(&key.path))
+    };
+    let is_common = matches!(name, "model" | "agents" | "parameters");
+    let groups =
+        scene.groups.iter().filter(|(_, group)| is_common || declared(&tree(group)).iter().any(fits));
+    let paths: Vec<String> = groups.map(|(group, _)| format!("groups.{group}.{name}")).collect();
+    if paths.is_empty() {
+        return Err(Error { key: name.into(), ..Key::new(name).unknown([scene].into_iter()) });
+    }
+    Ok(paths)
+}
+
 /// The value at a dotted path, or null.
 pub(crate) fn at<'v>(tree: &'v Value, path: &str) -> &'v Value {
     path.split('.').fold(tree, |node, key| &node[key])

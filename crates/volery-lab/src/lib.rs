@@ -26,4 +26,6 @@ pub mod tune;
 pub mod validate;
 
 pub use journal::Journal;
+pub use keys::paths_of;
+pub use trial::read as read_measure;
 pub use volery_plot as plot;

@@ -1,6 +1,7 @@
 //! Single runs: their starts, their measures, and many of them on all cores.
 
 use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use serde_json::{Value, json};
@@ -19,6 +20,18 @@ pub(crate) struct Reading<'a> {
     pub measure: &'a str,
     /// The step from which samples are averaged; without one it is read at the end.
     pub burn_in: Option<u64>,
+}
+
+/// A flag that another thread may raise, to end all runs at their next step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Stop<'a>(pub Option<&'a AtomicBool>);
+
+impl Stop<'_> {
+    /// Fails once it is raised.
+    pub fn check(self) -> Result<()> {
+        let is_raised = self.0.is_some_and(|flag| flag.load(Ordering::Relaxed));
+        if is_raised { Err(volery_io::Error::new("the runs were stopped")) } else { Ok(()) }
+    }
 }
 
 /// The scene with another seed, and with the starts that no seed moves shifted by up to `jitter` along each axis.
@@ -60,15 +73,16 @@ fn write_out_grids(scene: &mut Scene) {
     }
 }
 
-/// The mean of each reading over a run, as [`sample`] takes them.
-pub(crate) fn measure(scene: &Scene, readings: &[Reading], every: u64) -> Result<Vec<f64>> {
-    Ok(sample(scene, readings, every)?.1.iter().map(|samples| samples.statistics().mean).collect())
-}
-
 /// Runs a scene to its end, and takes the readings. Samples are `every` steps apart, and cost only what they need.
 ///
 /// A run that ends before a reading's burn-in gives its last value.
-pub(crate) fn sample(scene: &Scene, readings: &[Reading], every: u64) -> Result<(World, Vec<Series>)> {
+pub(crate) fn sample(
+    scene: &Scene,
+    readings: &[Reading],
+    every: u64,
+    stop: Stop,
+) -> Result<(World, Vec<Series>)> {
+    stop.check()?;
     let mut world = World::new(scene)?;
     let mut all_samples = vec![Series::default(); readings.len()];
     let named =
@@ -78,6 +92,7 @@ pub(crate) fn sample(scene: &Scene, readings: &[Reading], every: u64) -> Result<
     loop {
         // `volery_io::run` would read the clock twice a step, which a small flock feels.
         while world.steps_taken() < next.min(scene.steps) && !world.is_finished() {
+            stop.check()?;
             world.step();
             if let Some(error) = world.failed_edit() {
                 return Err(error.clone().into());
@@ -110,8 +125,11 @@ pub(crate) fn sample(scene: &Scene, readings: &[Reading], every: u64) -> Result<
     }
 }
 
-/// The measure at a dotted path.
-pub(crate) fn read(measures: &Value, path: &str) -> volery::Result<f64> {
+/// The number at a dotted path in the JSON of some measures.
+///
+/// # Errors
+/// If there is none; the error names the likeliest path.
+pub fn read(measures: &Value, path: &str) -> volery::Result<f64> {
     keys::at(measures, path).as_f64().ok_or_else(|| {
         let known = keys::leaves(measures, &|_| false);
         if known.iter().any(|(known, _)| known == path) {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 use serde_json::Value;
@@ -13,6 +14,7 @@ use volery_io::{Error, LoadedScene, Place, Result};
 use super::gauge::Gauge;
 use super::variation::{Resolved, shown};
 use super::{MAX_AGENT_STEPS, MAX_COMBINATIONS, MAX_RUNS, Sweep};
+use crate::trial::Stop;
 
 /// How many combinations are checked at a time, so that a refusal need not wait for all.
 const BATCH: usize = 256;
@@ -28,6 +30,7 @@ pub struct Plan<'a> {
     pub(super) gauges: Vec<Gauge>,
     /// Each combination. The last parameter changes fastest.
     pub(super) cases: Vec<Case>,
+    pub(super) stop: Stop<'a>,
 }
 
 /// One combination of values.
@@ -53,7 +56,8 @@ impl<'a> Plan<'a> {
     pub fn new(base: &'a LoadedScene, sweep: &'a Sweep) -> Result<Self> {
         let varied = sweep.vary.iter().map(|variation| variation.resolve(&base.scene));
         let varied = varied.collect::<volery::Result<_>>()?;
-        let mut plan = Self { base, sweep, varied, gauges: Vec::new(), cases: Vec::new() };
+        let mut plan =
+            Self { base, sweep, varied, gauges: Vec::new(), cases: Vec::new(), stop: Stop::default() };
         let count = plan.check()?;
         let mut work = 0.0;
         for start in (0..count).step_by(BATCH) {
@@ -72,6 +76,11 @@ impl<'a> Plan<'a> {
         let world = world.map_err(|cause| plan.blame(&smallest.values, cause.into()))?;
         plan.gauges = Gauge::all(&sweep.measures, &world)?;
         Ok(plan)
+    }
+
+    /// Makes [`Plan::run`] fail within a step once `flag` is set.
+    pub fn stopped_by(self, flag: &'a AtomicBool) -> Self {
+        Self { stop: Stop(Some(flag)), ..self }
     }
 
     /// How many runs it has.

@@ -91,7 +91,7 @@ impl Plan<'_> {
         let mut readings: Vec<_> = self.gauges.iter().map(|gauge| gauge.reading(case.burn_in)).collect();
         readings.sort_unstable();
         readings.dedup();
-        let sampled = trial::sample(&scene, &readings, self.sweep.every);
+        let sampled = trial::sample(&scene, &readings, self.sweep.every, self.stop);
         let (world, samples) = sampled.map_err(|error| self.blame(&case.values, error))?;
         let numbers = self.gauges.iter().map(|gauge| {
             let samples =

@@ -89,24 +89,34 @@ impl Table {
         let mut writer = csv::Writer::from_writer(Vec::new());
         let mut write = |cells: Vec<String>| writer.write_record(cells).expect("the rows are equally long");
         write(self.header());
-        let settings =
-            self.combinations().zip(&self.settings).flat_map(|(rows, cell)| rows.iter().map(move |_| cell));
-        for (run, (row, settings)) in (1_u64..).zip(self.rows.iter().zip(settings)) {
-            let mut cells = vec![run.to_string()];
-            cells.extend(row.values.iter().map(shown));
-            cells
-                .extend([row.replicate.into(), row.seed, row.population, row.steps].map(|it| it.to_string()));
-            for (gauge, &Estimate { value, error }) in self.gauges.iter().zip(&row.estimates) {
-                let numbers = [value].into_iter().chain(gauge.has_error().then_some(error));
-                cells.extend(numbers.map(|number| number.map_or_else(String::new, |it| format!("{it:?}"))));
-            }
-            cells.extend([format!("{:016x}", row.hash), self.scene.display().to_string(), settings.clone()]);
-            write(cells);
-        }
+        let text = |cell: Value| match cell.as_f64() {
+            Some(number) if cell.is_f64() => format!("{number:?}"),
+            _ if cell.is_null() => String::new(),
+            _ => shown(&cell),
+        };
+        self.cells().for_each(|cells| write(cells.into_iter().map(text).collect()));
         String::from_utf8_lossy(&writer.into_inner().expect("it is written to memory")).into()
     }
 
-    fn header(&self) -> Vec<String> {
+    /// For each run, a cell under each name of the [header](Table::header). One that was not measured is null.
+    pub fn cells(&self) -> impl Iterator<Item = Vec<Value>> {
+        let settings =
+            self.combinations().zip(&self.settings).flat_map(|(rows, cell)| rows.iter().map(move |_| cell));
+        (1_u64..).zip(self.rows.iter().zip(settings)).map(|(run, (row, settings))| {
+            let mut cells = vec![run.into()];
+            cells.extend(row.values.iter().cloned());
+            cells.extend([row.replicate.into(), row.seed, row.population, row.steps].map(Value::from));
+            for (gauge, &Estimate { value, error }) in self.gauges.iter().zip(&row.estimates) {
+                cells.extend([value].into_iter().chain(gauge.has_error().then_some(error)).map(Value::from));
+            }
+            let texts = [format!("{:016x}", row.hash), self.scene.display().to_string(), settings.clone()];
+            cells.extend(texts.map(Value::from));
+            cells
+        })
+    }
+
+    /// The names of its columns.
+    pub fn header(&self) -> Vec<String> {
         let mut names = vec![row::RUN.into()];
         names.extend(self.parameters.iter().cloned());
         names.extend(["replicate", row::SEED, "population", "steps_taken"].map(Into::into));

@@ -8,7 +8,7 @@ use volery::scene::Setting;
 use volery::{Error, Result, Scene};
 
 use super::MAX_COMBINATIONS;
-use crate::keys::{Key, has_type};
+use crate::keys::{Key, has_type, paths_of};
 
 const FORMS: &str =
     "write a list such as `noise=1,2,3`, or a range such as `noise=0..5:0.5` or `count=10..1000:x2`";
@@ -49,17 +49,7 @@ impl Variation {
                 Error::new(name, "cannot be varied").with_help("each replicate has a seed of its own")
             );
         }
-        let is_path = Scene::schema()["properties"].get(name.split('.').next().unwrap_or_default()).is_some();
-        let paths: Vec<String> = match name {
-            _ if is_path => vec![name.into()],
-            "model" | "agents" | "parameters" => {
-                scene.groups.keys().map(|group| format!("groups.{group}.{name}")).collect()
-            }
-            _ => key.settings(scene, &Value::Null).into_iter().map(|setting| setting.path).collect(),
-        };
-        if paths.is_empty() {
-            return Err(Error { key: name.into(), ..key.unknown([scene].into_iter()) });
-        }
+        let paths = paths_of(name, scene)?;
         let is_whole = name == "steps" || key.find(scene).any(|found| has_type(found.schema, "integer"));
         let values = self.values.iter().map(|(value, is_free)| match value.as_f64() {
             Some(number) if value.is_f64() => {

@@ -3,6 +3,7 @@
 //! A [`Study`] says what to do, a [`Tuner`] does it on rayon's current thread pool, and a [`Report`] has the
 //! result, which depends on the study alone.
 
+mod host;
 mod parameter;
 mod report;
 mod round;
@@ -17,6 +18,7 @@ use std::path::PathBuf;
 use volery::Scene;
 use volery_io::Result;
 
+pub use self::host::{Host, Objective};
 pub use self::parameter::Bounds;
 use self::parameter::Parameter;
 pub use self::report::{Change, Named, Report, Section, Standing, Tuned};
@@ -27,6 +29,7 @@ use self::subject::Subject;
 pub use self::term::{Aim, Term};
 use crate::Journal;
 use crate::keys::Key;
+use crate::trial::Stop;
 
 /// How far a [`Tuner`] has come.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,6 +68,7 @@ pub type Watcher<'a> = &'a (dyn Fn(Progress) + Sync);
 #[derive(Debug)]
 pub struct Tuner<'a> {
     study: &'a Study,
+    host: Host<'a>,
     subjects: Vec<Subject<'a>>,
     parameters: Vec<Parameter<'a>>,
 }
@@ -75,13 +79,21 @@ impl<'a> Tuner<'a> {
     /// # Errors
     /// If a scene cannot be set up, or a parameter, a measure or a number of the study is at fault.
     pub fn new(study: &'a Study) -> Result<Self> {
+        Self::hosted(study, Host::default())
+    }
+
+    /// Like [`Tuner::new`], with what a `host` adds.
+    ///
+    /// # Errors
+    /// As for [`Tuner::new`].
+    pub fn hosted(study: &'a Study, host: Host<'a>) -> Result<Self> {
         study.check()?;
         let mut subjects =
-            (0..study.scenes.len()).map(|at| Subject::new(study, at)).collect::<Result<Vec<_>>>()?;
+            (0..study.scenes.len()).map(|at| Subject::new(study, at, host)).collect::<Result<Vec<_>>>()?;
         if study.generations > 0 && !subjects.iter().any(Subject::is_held_out) {
             subjects.extend(subjects.clone().into_iter().map(Subject::rerun));
         }
-        let mut tuner = Self { study, subjects, parameters: Vec::new() };
+        let mut tuner = Self { study, host, subjects, parameters: Vec::new() };
         let scenes = tuner.training_scenes();
         study.fixed.keys().try_for_each(|name| parameter::find(study, "fixed", name, &scenes).map(drop))?;
         let parameters = study.vary.iter().map(|(name, &bounds)| {
@@ -204,6 +216,8 @@ impl<'a> Tuner<'a> {
             self.values(self.parameters.iter().zip(point).map(|(p, &at)| Some(p.value(at))))
         };
         let measured = round.measure(&candidates.iter().map(values).collect::<Vec<_>>(), watch);
+        // Runs that were stopped must not reach the journal as failures.
+        Stop(self.host.stop).check()?;
         if let Some(Err(error)) = measured.first().filter(|_| measured.iter().all(Result::is_err)) {
             return Err(error
                 .clone()

@@ -58,7 +58,7 @@ impl<'a> Round<'a> {
             values.iter().flat_map(|(name, value)| Key::new(name).settings(scene, value)).collect();
         let mut scene = scene.clone();
         scene.apply(&settings)?;
-        trial::measure(&scene, &subject.terms.iter().map(Term::reading).collect::<Vec<_>>(), self.every)
+        subject.measure(&scene, self.every)
     }
 
     /// Averages one candidate's runs, which are in the order of [`Round::scenes`].

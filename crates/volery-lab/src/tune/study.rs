@@ -7,14 +7,14 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use volery::scene::{Builtin, TextError};
-use volery_io::{Error, MAX_SCENE_BYTES, Place, Result};
+use volery_io::{Error, LoadedScene, MAX_SCENE_BYTES, Place, Result};
 
 use super::{Bounds, Term};
 use crate::crowds::{Crowd, Kind};
 use crate::keys;
 
 /// A tuning job.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Study {
     /// Picks the candidates, the starts and the generated crowds.
@@ -52,11 +52,14 @@ pub struct Study {
 }
 
 /// One scene of a study, or several generated crowds of one kind.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Entry {
     /// A built-in scene or a scene file.
     pub scene: Option<PathBuf>,
+    /// The scene itself, if a program has it at hand; `scene` then only names it.
+    #[serde(skip)]
+    pub loaded: Option<LoadedScene>,
     /// In place of `scene`: a kind of crowd.
     pub generate: Option<Kind>,
     /// How many crowds to generate.
@@ -105,6 +108,7 @@ impl Default for Entry {
     fn default() -> Self {
         Self {
             scene: None,
+            loaded: None,
             generate: None,
             count: 4,
             max_walkers: Crowd::MAX_WALKERS,

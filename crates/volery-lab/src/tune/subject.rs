@@ -7,14 +7,15 @@ use volery::Scene;
 use volery::scene::Setting;
 use volery_io::{Error, LoadedScene, Place, Result};
 
-use super::{Entry, Study, Term};
+use super::{Aim, Entry, Host, Study, Term};
 use crate::crowds::Crowd;
 use crate::dice::Dice;
-use crate::trial;
+use crate::trial::{self, Stop};
 
 #[derive(Clone, Debug)]
 pub(super) struct Subject<'a> {
     study: &'a Study,
+    host: Host<'a>,
     pub entry: &'a Entry,
     /// The entry's place in the study.
     index: usize,
@@ -34,10 +35,11 @@ pub(super) struct Case {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(study: &'a Study, index: usize) -> Result<Self> {
+    pub fn new(study: &'a Study, index: usize, host: Host<'a>) -> Result<Self> {
         let entry = &study.scenes[index];
         let mut subject = Self {
             study,
+            host,
             entry,
             index,
             is_rerun: false,
@@ -47,11 +49,12 @@ impl<'a> Subject<'a> {
         };
         let loaded = subject.load(subject.crowd(0))?;
         let measures = json!(loaded.world().map_err(|error| subject.place(error))?.measures());
-        if subject.terms.is_empty() && loaded.scene.is_crowd() {
+        let has_objective = host.objective.is_some();
+        if subject.terms.is_empty() && !has_objective && loaded.scene.is_crowd() {
             subject.terms = Term::for_crowds();
         }
         subject.terms.extend_from_slice(&entry.more_terms);
-        if subject.terms.is_empty() {
+        if subject.terms.is_empty() && !has_objective {
             let help = "give a measure to minimize, maximize or match, such as `polarization`";
             return Err(
                 subject.blame(volery::Error::new("", "nothing says what a good flock is").with_help(help))
@@ -65,6 +68,7 @@ impl<'a> Subject<'a> {
                 return Err(subject.blame(volery::Error::new("", message)));
             }
         }
+        subject.terms.extend(has_objective.then(|| Term::new(Host::OBJECTIVE, Aim::Minimize)));
         Ok(Self { example: loaded.scene, inputs: loaded.inputs, ..subject })
     }
 
@@ -108,6 +112,16 @@ impl<'a> Subject<'a> {
         cases.collect()
     }
 
+    /// Runs a scene, for the measure of each term. Samples are `every` steps apart.
+    pub fn measure(&self, scene: &Scene, every: u64) -> Result<Vec<f64>> {
+        let Host { objective, stop } = self.host;
+        let terms = &self.terms[..self.terms.len() - usize::from(objective.is_some())];
+        let readings: Vec<_> = terms.iter().map(Term::reading).collect();
+        let (world, samples) = trial::sample(scene, &readings, every, Stop(stop))?;
+        let means = samples.iter().map(|samples| samples.statistics().mean);
+        Ok(means.chain(objective.map(|objective| objective(world))).collect())
+    }
+
     /// What the mean `measures` of a case cost.
     pub fn cost(&self, measures: &[f64]) -> f64 {
         self.terms.iter().zip(measures).map(|(term, &value)| term.cost(value)).sum()
@@ -129,11 +143,12 @@ impl<'a> Subject<'a> {
         let settings: Vec<Setting> = overrides
             .map(|(path, value)| Setting { path: path.clone(), value: (value != "").then(|| value.clone()) })
             .collect();
-        let loaded = match crowd {
-            Some(crowd) => LoadedScene::from_text(&crowd.to_string(), crowd.to_toml(), &settings),
-            None => LoadedScene::open(self.entry.scene.clone().unwrap_or_default(), &settings),
+        let loaded = match (crowd, &self.entry.loaded) {
+            (Some(crowd), _) => LoadedScene::from_text(&crowd.to_string(), crowd.to_toml(), &settings),
+            (None, Some(loaded)) => loaded.with(&settings),
+            (None, None) => LoadedScene::open(self.entry.scene.clone().unwrap_or_default(), &settings),
         };
-        loaded.map_err(|error| self.place(error))
+        loaded.and_then(LoadedScene::at_start).map_err(|error| self.place(error))
     }
 
     /// Points into the study's file, unless the error lies in another.
