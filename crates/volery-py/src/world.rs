@@ -1,0 +1,331 @@
+//! A world that Python threads can share, and all that reads or edits it.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+
+use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use pyo3::sync::MutexExt;
+use pyo3::types::PyBytes;
+use volery::{Error, Search};
+use volery_io::LoadedScene;
+
+use crate::crew::{self, Crew};
+use crate::errors::{bad_input, bad_scene, bad_value, failed_run};
+use crate::measure::{self, Selection};
+use crate::names;
+use crate::run::{Look, Run};
+use crate::scene::Scene;
+use crate::tape::Columns;
+
+/// A world, and the threads that it may use.
+#[pyclass(frozen, module = "volery._native")]
+pub struct World {
+    state: Mutex<State>,
+    /// Held while waiting for the state, so that a thread that steps in a loop lets the others have their turn.
+    queue: Mutex<()>,
+    crew: Crew,
+}
+
+/// What one thread at a time may touch.
+#[derive(Clone)]
+pub struct State {
+    pub world: volery::World,
+    /// The scene that it was made from.
+    pub origin: Option<Arc<LoadedScene>>,
+    /// Whether that scene no longer gives this run.
+    pub is_edited: bool,
+}
+
+type Rows<'py> = PyReadonlyArray2<'py, f64>;
+
+impl World {
+    /// A world that comes from no scene of Python's.
+    pub fn adopt(world: volery::World, threads: usize) -> Self {
+        Self::of(State { world, origin: None, is_edited: true }, Crew { threads })
+    }
+
+    fn of(state: State, crew: Crew) -> Self {
+        Self { state: state.into(), queue: Mutex::default(), crew }
+    }
+
+    /// The one way to the engine's world.
+    fn lock(&self, py: Python) -> PyResult<MutexGuard<'_, State>> {
+        if crew::is_handling_signal() && matches!(self.state.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Err(PyRuntimeError::new_err("a signal handler cannot use a world that is being stepped"));
+        }
+        let _turn = self.queue.lock_py_attached(py);
+        Ok(self.state.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn read<T: Send>(&self, py: Python, job: impl FnOnce(&volery::World) -> T + Send) -> PyResult<T> {
+        let world = &self.lock(py)?.world;
+        self.crew.brief(py, world.len(), || job(world))
+    }
+
+    fn edit<T: Send>(
+        &self,
+        py: Python,
+        job: impl FnOnce(&mut volery::World) -> volery::Result<T> + Send,
+    ) -> PyResult<volery::Result<T>> {
+        let state = &mut *self.lock(py)?;
+        let result = self.crew.brief(py, state.world.len(), || job(&mut state.world))?;
+        state.is_edited |= result.is_ok();
+        Ok(result)
+    }
+
+    /// A new array with an item for each agent, or with a vector.
+    fn column<'py, T: Element>(
+        &self,
+        py: Python<'py>,
+        is_vector: bool,
+        read: fn(&volery::World, &mut [T]),
+    ) -> PyResult<Bound<'py, PyArrayDyn<T>>> {
+        let world = &self.lock(py)?.world;
+        let shape = [world.len(), world.scene().dimensions()];
+        let array = PyArrayDyn::zeros(py, &shape[..=usize::from(is_vector)], false);
+        let mut borrowed = array.readwrite();
+        let items = borrowed.as_slice_mut()?;
+        self.crew.brief(py, world.len(), || read(world, items))?;
+        Ok(array)
+    }
+
+    fn write(
+        &self,
+        py: Python,
+        rows: &Rows,
+        write: fn(&mut volery::World, &[f64]) -> volery::Result<()>,
+    ) -> PyResult<()> {
+        let numbers = rows.as_slice()?;
+        self.edit(py, |world| write(world, numbers))?.map_err(bad_input)
+    }
+
+    /// Does a job that takes steps. One that writes files needs a pool however small the world is.
+    fn run<T: Send>(
+        &self,
+        py: Python,
+        writes: bool,
+        job: impl FnOnce(Run) -> std::io::Result<T> + Send,
+    ) -> PyResult<T> {
+        let state = &mut *self.lock(py)?;
+        let result = if !writes && self.crew.is_alone(state.world.len()) {
+            crew::long_alone(py, |goes_on| job(Run { state, goes_on }))
+        } else {
+            self.crew.long(py, |alarm| job(Run { state, goes_on: &mut || alarm.is_quiet() }))
+        };
+        result?.map_err(failed_run)
+    }
+}
+
+#[pymethods]
+impl World {
+    #[new]
+    fn new(py: Python, scene: &Scene, threads: usize) -> PyResult<Self> {
+        let (crew, loaded) = (Crew { threads }, &scene.0);
+        let world = crew.brief(py, loaded.scene.population(), || loaded.world())?.map_err(bad_scene)?;
+        Ok(Self::of(State { world, origin: Some(Arc::clone(loaded)), is_edited: false }, crew))
+    }
+
+    #[staticmethod]
+    fn restore(py: Python, snapshot: &[u8], threads: usize) -> PyResult<Self> {
+        // No agent takes fewer bytes.
+        let world = Crew { threads }.brief(py, snapshot.len() / 16, || volery::World::restore(snapshot))?;
+        Ok(Self::adopt(world.map_err(bad_scene)?, threads))
+    }
+
+    fn snapshot<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        let mut bytes = Vec::new();
+        self.read(py, |world| world.save(&mut bytes))?.map_err(failed_run)?;
+        Ok(PyBytes::new(py, &bytes))
+    }
+
+    fn copy(&self, py: Python) -> PyResult<Self> {
+        Ok(Self::of(self.lock(py)?.clone(), self.crew))
+    }
+
+    fn step(&self, py: Python, steps: u64) -> PyResult<()> {
+        self.run(py, false, |run| run.take(steps, &mut []))
+    }
+
+    fn record(
+        &self,
+        py: Python,
+        steps: u64,
+        every: NonZeroU64,
+        keeps_agents: bool,
+        measures: Vec<String>,
+    ) -> PyResult<Columns> {
+        self.read(py, |world| measure::check(world, &measures))?.map_err(bad_input)?;
+        self.run(py, false, |run| run.record(steps, every, keeps_agents, measures))?.into_columns(py)
+    }
+
+    fn write_files(
+        &self,
+        py: Python,
+        steps: u64,
+        every: NonZeroU64,
+        files: Vec<PathBuf>,
+        look: Look,
+    ) -> PyResult<()> {
+        let style = look.check(self.lock(py)?.world.scene()).map_err(bad_input)?;
+        self.run(py, !files.is_empty(), move |run| run.write(steps, every, &files, style))
+    }
+
+    fn front(&self, py: Python, steps: u64, angle: Option<f64>) -> PyResult<String> {
+        self.run(py, false, |run| run.front(steps, angle))
+    }
+
+    fn positions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<f64>>> {
+        self.column(py, true, volery::World::read_positions)
+    }
+
+    fn velocities<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<f64>>> {
+        self.column(py, true, volery::World::read_velocities)
+    }
+
+    fn ids<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<u32>>> {
+        self.column(py, false, volery::World::read_ids)
+    }
+
+    fn groups<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<u16>>> {
+        self.column(py, false, volery::World::read_groups)
+    }
+
+    fn radii<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        Ok(PyArray1::from_vec(py, self.read(py, |world| world.frame().radii)?))
+    }
+
+    #[expect(clippy::needless_pass_by_value, reason = "PyO3 lends no arrays")]
+    fn set_vectors(&self, py: Python, what: &str, rows: Rows) -> PyResult<()> {
+        let write = match what {
+            "positions" => volery::World::set_positions,
+            "velocities" => volery::World::set_velocities,
+            _ => volery::World::set_forces,
+        };
+        self.write(py, &rows, write)
+    }
+
+    fn clear_forces(&self, py: Python) -> PyResult<()> {
+        self.lock(py)?.world.clear_forces();
+        Ok(())
+    }
+
+    fn set(&self, py: Python, changes: &str) -> PyResult<()> {
+        let changes = serde_json::from_str(changes).map_err(bad_value)?;
+        self.edit(py, |world| world.apply(&names::settings(world.scene(), changes)?))?.map_err(bad_scene)
+    }
+
+    /// Each row has a position and a velocity, or a walker's position and its goal, which is NaN if it has none.
+    #[expect(clippy::needless_pass_by_value, reason = "PyO3 lends no arrays")]
+    fn add<'py>(&self, py: Python<'py>, group: &str, rows: Rows) -> PyResult<Bound<'py, PyArray1<u32>>> {
+        let numbers = rows.as_slice()?;
+        let ids = self.edit(py, |world| {
+            let (dimensions, is_crowd) = (world.scene().dimensions(), world.scene().is_crowd());
+            let rows = numbers.chunks_exact(2 * dimensions);
+            let before = (rows.len() > 1).then(|| world.clone());
+            let added = rows.enumerate().map(|(at, row)| {
+                let id = match *row {
+                    [x, y, goal_x, goal_y] if is_crowd => {
+                        world.add_walker(group, [x, y], (!goal_x.is_nan()).then_some([goal_x, goal_y]))
+                    }
+                    _ => world.add_agent(group, &row[..dimensions], &row[dimensions..]),
+                };
+                id.map_err(|error| Error { message: format!("{} (row {at})", error.message), ..error })
+            });
+            let ids = added.collect::<volery::Result<Vec<u32>>>();
+            if let Some(before) = before.filter(|_| ids.is_err()) {
+                *world = before;
+            }
+            ids
+        })?;
+        Ok(PyArray1::from_vec(py, ids.map_err(bad_input)?))
+    }
+
+    #[expect(clippy::needless_pass_by_value, reason = "PyO3 lends no arrays")]
+    fn remove(&self, py: Python, ids: PyReadonlyArray1<u32>) -> PyResult<usize> {
+        let ids = ids.to_vec()?;
+        self.edit(py, |world| Ok(world.remove_agents(ids)))?.map_err(bad_input)
+    }
+
+    fn startle(&self, py: Python, center: Vec<f64>, radius: f64) -> PyResult<usize> {
+        self.edit(py, move |world| world.startle(&center, radius))?.map_err(bad_input)
+    }
+
+    fn send(&self, py: Python, id: u32, goal: [f64; 2]) -> PyResult<()> {
+        self.edit(py, |world| world.send(id, goal))?.map_err(bad_input)
+    }
+
+    fn set_search(&self, py: Python, name: &str) -> PyResult<()> {
+        let search = Search::ALL.into_iter().find(|search| search.name() == name).ok_or_else(|| {
+            let error = Error::new("search", format!("there is none called {name:?}"));
+            bad_input(error.suggesting(name, Search::ALL.iter().map(Search::name)))
+        })?;
+        let world = &mut self.lock(py)?.world;
+        self.crew.brief(py, world.len(), || world.set_search(search))?.map_err(bad_input)
+    }
+
+    fn measures(&self, py: Python) -> PyResult<String> {
+        self.read(py, |world| serde_json::json!(world.measures()).to_string())
+    }
+
+    fn measure(&self, py: Python, name: &str, selection: Selection) -> PyResult<f64> {
+        let value = self.read(py, |world| measure::named(&selection.flock(world)?, Some(world), name))?;
+        value.map_err(bad_input)
+    }
+
+    fn flock_sizes(&self, py: Python, selection: Selection) -> PyResult<Vec<usize>> {
+        self.read(py, |world| selection.flock(world).map(|flock| flock.sizes().into()))?.map_err(bad_input)
+    }
+
+    fn correlation(&self, py: Python, selection: Selection) -> PyResult<(Vec<f64>, Vec<f64>, Vec<u64>)> {
+        let found = self.read(py, |world| selection.flock(world).map(|flock| flock.correlation().clone()))?;
+        found.map(|found| (found.distances, found.values, found.pairs)).map_err(bad_input)
+    }
+
+    fn hash(&self, py: Python) -> PyResult<u64> {
+        self.read(py, volery::World::hash)
+    }
+
+    fn scene(&self, py: Python) -> PyResult<Scene> {
+        Ok(self.lock(py)?.world.scene().clone().into())
+    }
+
+    fn len(&self, py: Python) -> PyResult<usize> {
+        Ok(self.lock(py)?.world.len())
+    }
+
+    fn steps_taken(&self, py: Python) -> PyResult<u64> {
+        Ok(self.lock(py)?.world.steps_taken())
+    }
+
+    fn steps_left(&self, py: Python) -> PyResult<u64> {
+        let world = &self.lock(py)?.world;
+        Ok(world.scene().steps.saturating_sub(world.steps_taken()))
+    }
+
+    fn time(&self, py: Python) -> PyResult<f64> {
+        Ok(self.lock(py)?.world.time())
+    }
+
+    fn dimensions(&self, py: Python) -> PyResult<usize> {
+        Ok(self.lock(py)?.world.scene().dimensions())
+    }
+
+    fn is_finished(&self, py: Python) -> PyResult<bool> {
+        Ok(self.lock(py)?.world.is_finished())
+    }
+
+    fn period(&self, py: Python) -> PyResult<Vec<f64>> {
+        Ok(self.lock(py)?.world.period())
+    }
+
+    fn search(&self, py: Python) -> PyResult<&'static str> {
+        Ok(self.lock(py)?.world.search().name())
+    }
+
+    fn threads(&self) -> usize {
+        self.crew.threads
+    }
+}

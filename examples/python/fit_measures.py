@@ -1,0 +1,29 @@
+"""Fit a model of a school to a measured polarization and spacing."""
+
+import volery
+
+# For tracks of your own: volery.read_trajectory("fish.csv").measure(MEASURED)
+MEASURED = {"polarization": 0.8, "nearest_distance": 15.0}
+school = volery.Scene(count=60, size=(300, 300), steps=200, noise=0.5)
+
+
+def simulate(world: volery.World) -> dict[str, float]:
+    """Return the mean of each measure over the next steps."""
+    series = world.observe(400, MEASURED, every=10)
+    return {name: float(series[name].mean()) for name in MEASURED}
+
+
+def misfit(world: volery.World) -> float:
+    """Return the sum of the squared relative errors."""
+    simulated = simulate(world)
+    return sum((simulated[name] / value - 1) ** 2 for name, value in MEASURED.items())
+
+
+vary = {"noise": (0.1, 3), "separation.radius": (5, 45)}
+fit = volery.tune(school, vary, misfit, generations=12, starts=2)
+print(fit)
+
+world = volery.World(school, fit.parameters, seed=2024)
+world.run()
+simulated = simulate(world)
+print("With a new seed:", simulated)
