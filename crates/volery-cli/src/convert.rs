@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::ValueHint;
-use volery_io::{Error, LoadedScene, Result, StagedFile};
+use volery_io::{Error, LoadedScene, Result, StagedFile, tracks};
 
 use crate::console;
 
@@ -11,13 +11,14 @@ const EXAMPLES: &str = "\
 Examples:
   volery convert level.json level.toml
   volery convert swarm swarm.json
+  volery convert paths.parquet scene.toml
 
 A Brakeza3D file keeps all its fields, also by way of TOML.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Convert {
-    /// A built-in scene, or a scene file in either format
+    /// A built-in scene, a scene file in either format, or a .parquet or .xyz trajectory that Volery wrote
     #[arg(value_name = "IN", value_hint = ValueHint::FilePath)]
     input: PathBuf,
     /// The file to write: `.toml` for Volery's format, or `.json` for that of Brakeza3D
@@ -35,7 +36,10 @@ impl Convert {
             ))
             .with_help("end its name in `.toml` or `.json`"));
         }
-        let loaded = LoadedScene::open(&self.input, &[])?;
+        let loaded = match tracks::carried_scene(&self.input)? {
+            Some(text) => LoadedScene::from_text(&self.input.to_string_lossy(), text, &[])?,
+            None => LoadedScene::open(&self.input, &[])?.at_start()?,
+        };
         let mut notes = loaded.scene.member_notes();
         let text = if extension == "json" {
             let exported = loaded.scene.to_brakeza().map_err(|cause| loaded.blame(cause))?;

@@ -24,16 +24,18 @@ Examples:
   volery run mine.toml --seed 7 --out paths.csv --every 10 --json
   volery run evacuation --out run.txt
   volery run vicsek --measures order.csv --every 10 --burn-in 500
+  volery run bands --steps 1000000 --out run.snapshot --checkpoint 10000
+  volery run run.snapshot --out run.snapshot --checkpoint 10000
 
 Ctrl-C stops early and leaves complete files of the steps so far.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Run {
-    /// A built-in scene (`volery scenes` lists them) or a scene file
+    /// A built-in scene (`volery scenes` lists them), a scene file, or a .snapshot to go on from
     #[arg(value_hint = ValueHint::FilePath)]
     scene: PathBuf,
-    /// How many steps to take; a crowd ends sooner when all have left [default: the scene's]
+    /// How many steps to take; a crowd ends sooner when all have left [default: up to the scene's last]
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
     /// Picks the start and all noise [default: the scene's]
@@ -64,9 +66,10 @@ impl Run {
     pub fn execute(&self) -> Result<u8> {
         self.threads.install(|| {
             let loaded = self.load()?;
-            let (mut world, steps) = (loaded.world()?, loaded.scene.steps);
+            let (mut world, steps) = (loaded.world()?, loaded.scene.steps - loaded.first_step());
             world.set_search(self.search)?;
             let sampling = self.sampling(&world, &loaded)?;
+            let mut checkpoints = self.outputs.checkpoints(loaded.first_step())?;
             // Until here there is nothing to save, and a signal may simply end the process.
             let interrupt = Interrupt::catch()?;
             let (mut outputs, tables) = self.outputs.open(&loaded, &self.recording.names())?;
@@ -75,6 +78,7 @@ impl Run {
 
             let mut sinks: Vec<&mut dyn Sink> = outputs.iter_mut().map(|output| output as _).collect();
             sinks.extend(recorder.as_mut().map(|recorder| recorder as &mut dyn Sink));
+            sinks.extend(checkpoints.as_mut().map(|checkpoints| checkpoints as &mut dyn Sink));
             let mut progress = Progress::new(steps, "step");
             let outcome = volery_io::run(&mut world, steps, &mut sinks, |done| {
                 progress.update(done);
@@ -95,6 +99,7 @@ impl Run {
                 scene: self.scene.display().to_string(),
                 seed: loaded.scene.seed,
                 steps: outcome.steps,
+                last_step: world.steps_taken(),
                 time: world.time(),
                 agents: world.entered(),
                 interrupted: outcome.steps < steps && !world.is_finished(),
@@ -108,19 +113,25 @@ impl Run {
                 flock_sizes: flock.sizes().chunk_by(usize::eq).map(|same| [same[0], same.len()]).collect(),
                 record,
             };
-            self.report(&summary, steps)?;
+            self.report(&summary, loaded.scene.steps)?;
             Ok(interrupt.exit_code().filter(|_| summary.interrupted).unwrap_or(crate::SUCCESS))
         })
     }
 
     fn load(&self) -> Result<LoadedScene> {
         let mut loaded = LoadedScene::open(&self.scene, &self.settings)?;
-        let scene = &mut loaded.scene;
+        let (first_step, scene) = (loaded.first_step(), &mut loaded.scene);
         if let Some(caveat) = scene.caveat() {
             console::note(&caveat);
         }
         console::warn(&scene.member_notes());
-        scene.steps = self.steps.unwrap_or(scene.steps);
+        scene.steps =
+            self.steps.map_or(scene.steps.max(first_step), |steps| first_step.saturating_add(steps));
+        if self.steps.is_none() && first_step > 0 && scene.steps == first_step {
+            console::note(&format!(
+                "this run has reached its end at step {first_step}; `--steps N` takes more"
+            ));
+        }
         scene.seed = self.seed.unwrap_or(scene.seed);
         self.outputs.adjust(&mut scene.view);
         Ok(loaded)
@@ -147,7 +158,7 @@ impl Run {
         if summary.interrupted {
             let files =
                 if self.outputs.files.is_empty() { "" } else { "; the files are complete up to there" };
-            console::note(&format!("interrupted at step {} of {planned_steps}{files}", summary.steps));
+            console::note(&format!("interrupted at step {} of {planned_steps}{files}", summary.last_step));
         }
         for file in &self.outputs.files {
             console::wrote(file);

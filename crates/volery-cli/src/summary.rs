@@ -13,6 +13,8 @@ pub struct Summary {
     pub scene: String,
     pub seed: u64,
     pub steps: u64,
+    /// More than `steps` if the run went on from a snapshot.
+    pub last_step: u64,
     pub time: f64,
     pub agents: usize,
     pub interrupted: bool,
@@ -32,7 +34,12 @@ pub struct Summary {
 impl Summary {
     pub fn text(&self) -> String {
         let Self { scene, seed, time, stepping_seconds, hash, measures, .. } = self;
-        let steps = counted(self.steps, "step");
+        let until = if self.last_step > self.steps {
+            format!(" up to step {}", self.last_step)
+        } else {
+            String::new()
+        };
+        let steps = counted(self.steps, "step") + &until;
         let rate = self.agent_steps_per_second / 1e6;
         let (noun, length, rows) = match &measures.crowd {
             Some(crowd) => ("walker", format!("{steps} ({time:.1} s)"), crowd_rows(crowd)),

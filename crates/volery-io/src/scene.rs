@@ -1,12 +1,13 @@
 //! From a scene's name or file, and settings over it, to a world.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use volery::scene::{Agents, Builtin, Setting, TextError};
-use volery::{Scene, World};
+use volery::{Scene, Snapshot, World};
 
 use crate::agents::blame_walker;
-use crate::{Error, Place, Result, read_agents, read_walkers, row, text};
+use crate::{Error, Place, Result, read_agents, read_walkers, row, snapshot, text};
 
 /// The largest scene file. Agents by the million belong in a table beside it.
 pub const MAX_SCENE_BYTES: u64 = 64 << 20;
@@ -25,8 +26,8 @@ pub struct LoadedScene {
 }
 
 impl LoadedScene {
-    /// Opens a built-in scene by its name, or else a scene file (TOML, or the JSON of Brakeza3D), and applies
-    /// `settings` in order. A name such as `sweep.csv:17` stands for [that run](row) of a sweep.
+    /// Opens a built-in scene by its name, or else a scene file (TOML, or the JSON of Brakeza3D) or a
+    /// `.snapshot`, and applies `settings` in order. A name such as `sweep.csv:17` stands for [that run](row) of a sweep.
     ///
     /// A file named in the scene (a table, a floor plan or parameters) is relative to the scene's file; one
     /// named in a setting is relative to the working folder.
@@ -66,14 +67,62 @@ impl LoadedScene {
     /// # Errors
     /// As for [`LoadedScene::open`].
     pub fn from_text(name: &str, text: String, settings: &[Setting]) -> Result<Self> {
-        Self::load(Source { name: name.into(), text, is_file: false }, settings)
+        Self::load(Source { name: name.into(), text, ..Source::default() }, settings)
     }
 
-    /// The scene's world at step 0.
+    /// A scene that is in memory already. Errors call it `name`.
+    pub fn from_scene(name: &str, scene: Scene) -> Self {
+        let source = Source { name: name.into(), scene: Some(Arc::new(scene.clone())), ..Source::default() };
+        Self { scene, inputs: Vec::new(), source, settings: Vec::new(), tables: Vec::new() }
+    }
+
+    /// Whether it came from a snapshot. [`LoadedScene::scene`] then has the parameters of that moment, and only
+    /// [`LoadedScene::world`] has the agents.
+    pub fn is_snapshot(&self) -> bool {
+        self.source.saved_at.is_some()
+    }
+
+    /// The step that its world starts at.
+    pub fn first_step(&self) -> u64 {
+        self.source.saved_at.unwrap_or(0)
+    }
+
+    /// Itself, for a use that starts at step 0.
+    ///
+    /// # Errors
+    /// If it came from a snapshot.
+    pub fn at_start(self) -> Result<Self> {
+        if self.is_snapshot() {
+            let name = self.name().display();
+            return Err(Error::new(format!("{name} is a snapshot, but this needs a scene"))
+                .with_help(format!("`volery run {name}` goes on from it")));
+        }
+        Ok(self)
+    }
+
+    /// The saved world, with what has been changed in the scene since as an edit.
+    fn resumed(&self) -> Result<World> {
+        let mut world = snapshot::open(&self.source.name, Snapshot::restore)?;
+        let mut scene = Scene { results: None, ..self.scene.clone() };
+        if self.source.scene.as_ref().is_some_and(|saved| saved.edits != scene.edits) {
+            world.schedule(&scene.edits);
+        }
+        scene.edits.clear();
+        for (object, saved) in scene.objects.iter_mut().zip(&world.scene().objects) {
+            object.agent = saved.agent;
+        }
+        world.edit(|present| *present = scene).map_err(|cause| blame_setting(cause, &self.settings))?;
+        Ok(world)
+    }
+
+    /// The scene's world at step 0, or a snapshot's as it was saved.
     ///
     /// # Errors
     /// If the engine cannot set the scene up.
     pub fn world(&self) -> Result<World> {
+        if self.is_snapshot() {
+            return self.resumed();
+        }
         World::new(&self.scene).map_err(|cause| {
             if let Some(error) = self.blame_row(&cause) {
                 return error;
@@ -111,14 +160,16 @@ impl LoadedScene {
             inputs.push(path);
             text
         };
-        let scene = if source.is_json() {
+        let scene = if let Some(scene) = &source.scene {
+            Ok(Scene::clone(scene))
+        } else if source.is_json() {
             Scene::from_brakeza(&source.text)
         } else {
             Scene::from_toml_with(&source.text, &mut |name| read(folder.join(name)))
         };
         let mut scene = scene.map_err(|error| source.place(error))?;
-        let fitted =
-            Some(scene.world.clone()).filter(|world| scene.is_crowd() && *world == scene.fitted_world());
+        let fitted = Some(scene.world.clone())
+            .filter(|world| source.saved_at.is_none() && scene.is_crowd() && *world == scene.fitted_world());
         if !settings.is_empty() {
             let applied = scene.apply_with(settings, &mut |name| read(name.into()));
             applied.map_err(|cause| blame_setting(cause, settings))?;
@@ -156,18 +207,31 @@ impl LoadedScene {
 }
 
 /// A scene's text, and the file or built-in that it came from.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Source {
     name: PathBuf,
     text: String,
+    /// The scene itself, where there is no text.
+    scene: Option<Arc<Scene>>,
+    /// A snapshot's step.
+    saved_at: Option<u64>,
+    /// A snapshot does not count, since a run may save over the one that it came from.
     is_file: bool,
 }
 
 impl Source {
     fn open(name: &Path) -> Result<Self> {
+        if snapshot::is_snapshot(name) {
+            return snapshot::open(name, |saved| {
+                let (scene, saved_at) = (Some(Arc::new(saved.scene().clone())), Some(saved.steps_taken()));
+                Ok(Self { name: name.into(), scene, saved_at, ..Self::default() })
+            });
+        }
         let is_word = name.extension().is_none() && name.file_name().is_none_or(|last| last == name);
         match Builtin::named(&name.to_string_lossy()) {
-            Ok(builtin) => Ok(Self { name: builtin.name.into(), text: builtin.text.into(), is_file: false }),
+            Ok(builtin) => {
+                Ok(Self { name: builtin.name.into(), text: builtin.text.into(), ..Self::default() })
+            }
             Err(unknown) if is_word && !name.exists() => {
                 let file = ["toml", "json"]
                     .map(|kind| name.with_extension(kind))
@@ -176,7 +240,13 @@ impl Source {
                 let help = file.map(|file| format!("did you mean the file `{}`?", file.display()));
                 Err(volery::Error { help: help.or(unknown.help), ..unknown }.into())
             }
-            Err(_) => Ok(Self { name: name.into(), text: text::read(name, MAX_SCENE_BYTES)?, is_file: true }),
+            Err(_) => match text::read(name, MAX_SCENE_BYTES)? {
+                text if text.as_bytes().starts_with(Snapshot::MAGIC) => {
+                    Err(Error::new(format!("{} is a snapshot", name.display()))
+                        .with_help("end its name in `.snapshot`"))
+                }
+                text => Ok(Self { name: name.into(), text, is_file: true, ..Self::default() }),
+            },
         }
     }
 

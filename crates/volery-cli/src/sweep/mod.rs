@@ -108,7 +108,7 @@ impl Sweep {
     }
 
     fn load(&self) -> Result<LoadedScene> {
-        let mut loaded = LoadedScene::open(&self.scene, &self.settings)?;
+        let mut loaded = LoadedScene::open(&self.scene, &self.settings)?.at_start()?;
         let scene = &mut loaded.scene;
         console::warn(&scene.member_notes());
         scene.steps = self.steps.unwrap_or(scene.steps);

@@ -62,7 +62,7 @@ impl Options {
 }
 
 impl Format {
-    /// A sink that writes a run of `scene`, from step 0 to `scene.steps` at most, to `file`.
+    /// A sink that writes a run of `scene`, up to the step `scene.steps` at most, to `file`.
     ///
     /// # Errors
     /// If the file cannot be opened, or `ffmpeg` is needed and cannot be started.

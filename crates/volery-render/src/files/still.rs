@@ -19,6 +19,8 @@ pub(super) struct Still {
     last: Exposure,
     /// How many walkers there were at every [`CENSUS`]th step.
     counts: Vec<usize>,
+    /// A crowd as the run found it.
+    start: Option<World>,
     file: File,
 }
 
@@ -61,7 +63,7 @@ impl Sink for Exposure {
 impl Still {
     pub fn new(scene: &Scene, theme: Theme, size: Size, file: File) -> Self {
         let last = Exposure::new(scene, theme, size, scene.steps);
-        Self { scene: scene.clone(), theme, size, last, counts: Vec::new(), file }
+        Self { scene: scene.clone(), theme, size, last, counts: Vec::new(), start: None, file }
     }
 
     fn is_census(&self, step: u64) -> bool {
@@ -70,13 +72,12 @@ impl Still {
 
     /// The picture of the moment by which half of all the walkers' steps had been taken. That is known only
     /// at the end, so the run is repeated up to there.
-    fn middle(&self) -> io::Result<Picture> {
+    fn middle(&self, mut world: World) -> io::Result<Picture> {
         let mut left = self.counts.iter().sum::<usize>() / 2;
         let before = self.counts.iter().map_while(|&count| left.checked_sub(count).map(|rest| left = rest));
-        let step = before.count() as u64 * CENSUS;
-        let mut exposure = Exposure::new(&self.scene, self.theme, self.size, step);
-        let mut world = World::new(&self.scene).map_err(io::Error::other)?;
-        volery_io::run(&mut world, step, &mut [&mut exposure], |_| true)?;
+        let steps = before.count() as u64 * CENSUS;
+        let mut exposure = Exposure::new(&self.scene, self.theme, self.size, world.steps_taken() + steps);
+        volery_io::run(&mut world, steps, &mut [&mut exposure], |_| true)?;
         Ok(exposure.develop())
     }
 }
@@ -93,8 +94,18 @@ impl Sink for Still {
         self.last.write(frame, scene)
     }
 
+    fn look(&mut self, world: &World) -> io::Result<()> {
+        if self.start.is_none() && self.scene.is_crowd() {
+            self.start = Some(world.clone());
+        }
+        Ok(())
+    }
+
     fn finish(&mut self) -> io::Result<()> {
-        let picture = if self.last.newest.is_finished { self.middle()? } else { self.last.develop() };
+        let picture = match self.start.take().filter(|_| self.last.newest.is_finished) {
+            Some(start) => self.middle(start)?,
+            None => self.last.develop(),
+        };
         let mut file = BufWriter::new(&self.file);
         let mut encoder = png::Encoder::new(&mut file, picture.size.width(), picture.size.height());
         encoder.set_color(png::ColorType::Rgb);

@@ -49,6 +49,10 @@ impl Sink for Video {
 
     fn write(&mut self, frame: &Frame, scene: &Scene) -> io::Result<()> {
         self.painter.adopt(scene);
+        if self.due() == 0.0 {
+            // A resumed run starts later.
+            self.epoch = frame.step as f64;
+        }
         let pace = scene.steps_per_second() * self.speed;
         if pace != self.steps_per_second {
             (self.epoch, self.painted, self.steps_per_second) = (self.due(), 0, pace);
