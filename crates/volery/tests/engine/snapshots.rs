@@ -38,43 +38,7 @@ fn every_built_in_scene_goes_on_to_the_same_bits() {
 
 #[test]
 fn sources_routes_families_and_shared_goals_are_kept_in_flight() {
-    let rows: Vec<String> = (0..20).map(|at| format!("[{}, {}, 18, 2]", 1 + at % 4, 6 + at / 4)).collect();
-    let text = format!(
-        r#"
-        world = {{ size = [20, 12], edges = "bounce" }}
-        obstacles = [{{ shape = "box", center = [9.5, 4.5], size = [1, 9] }}]
-        measure.lines.gap = [[9.5, 9], [9.5, 12]]
-        edits = [
-            {{ step = 90, set = ["groups.stream.source.rate=3"] }},
-            {{ step = 150, set = ["dt=0.04"], send = {{ id = 3, goal = [2, 2] }} }},
-            {{ step = 260, set = ["groups.mothers.radius=0.2"] }},
-        ]
-        [groups.table]
-        model = "walker"
-        agents = [{}]
-        [groups.mothers]
-        model = "walker"
-        count = 2
-        area = "POLYGON ((14 6, 19 6, 19 11, 14 11, 14 6))"
-        goal = [2, 2]
-        radius = 0.3
-        on_arrival = "stay"
-        [groups.young]
-        model = "walker"
-        count = 5
-        radius = 0.15
-        mothers = "mothers"
-        [groups.stream]
-        model = "walker"
-        count = 0
-        area = "POLYGON ((1 1, 4 1, 4 4, 1 4, 1 1))"
-        source = {{ rate = 1 }}
-        waypoints = [[6, 6]]
-        exits = ["POLYGON ((19 0, 20 0, 20 2, 19 2, 19 0))", "POLYGON ((19 10, 20 10, 20 12, 19 12, 19 10))"]
-        "#,
-        rows.join(", ")
-    );
-    let mut world = world_from(&text);
+    let mut world = world_from(include_str!("../format-1/hall.toml"));
     assert_resumes("the hall", world.clone(), 60, 13);
     world.advance(780);
     let measures = world.crowd_measures().unwrap();
@@ -241,4 +205,31 @@ fn rows_that_another_program_got_wrong_are_refused_or_run() {
             Err(error) => assert!(error.message.contains("damaged"), "{error}"),
         }
     });
+}
+
+/// People keep snapshots, so these files never change, and must open for as long as format 1 is read.
+#[test]
+fn snapshots_of_format_1_still_open() {
+    let files: [(&str, &[u8], u64); 2] = [
+        (
+            include_str!("../format-1/flock.toml"),
+            include_bytes!("../format-1/flock.snapshot"),
+            0xb542_161a_0ca6_6551,
+        ),
+        (
+            include_str!("../format-1/hall.toml"),
+            include_bytes!("../format-1/hall.snapshot"),
+            0xada1_667b_8105_0255,
+        ),
+    ];
+    for (scene, bytes, hash) in files {
+        let (mut restored, mut unbroken) = (World::restore(bytes).unwrap(), world_from(scene));
+        assert_eq!((restored.steps_taken(), restored.hash()), (120, hash));
+        restored.advance(200);
+        unbroken.advance(320);
+        assert_eq!(restored.scene(), unbroken.scene());
+        if volery::scene::RESULTS == 1 {
+            assert_eq!(restored.hash(), unbroken.hash());
+        }
+    }
 }
