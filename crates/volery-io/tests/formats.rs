@@ -148,7 +148,9 @@ fn xyz_refuses_parts_that_do_not_add_up() {
     let frame = World::new(&scene).unwrap().frame();
     for (announced, expected) in [(None, "more agents"), (Some(6), "more agents"), (Some(9), "lacks 2")] {
         let mut xyz = sink("xyz", io::sink(), &scene);
-        announced.into_iter().for_each(|agents| xyz.announce(agents));
+        if let Some(agents) = announced {
+            xyz.announce(agents);
+        }
         let error =
             feed(xyz, &[0..3, 3..7].map(|rows| (part(&frame, rows), scene.clone())).into()).unwrap_err();
         assert!(error.to_string().contains(expected), "{error}");

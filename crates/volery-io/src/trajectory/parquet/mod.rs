@@ -1,5 +1,6 @@
 //! Trajectories as Parquet.
 
+mod pages;
 mod runs;
 
 use std::io::{self, BufWriter, Write};
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use parquet::basic::Encoding;
 use parquet::column::writer::{ColumnCloseResult, get_column_writer, get_typed_column_writer};
-use parquet::data_type::{DataType, DoubleType, Int64Type};
+use parquet::data_type::Int64Type;
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesPtr};
@@ -76,7 +77,7 @@ impl<W: Write + Send> ParquetTrajectory<W> {
             ))
             .set_dictionary_enabled(false)
             .set_column_encoding("id".into(), Encoding::DELTA_BINARY_PACKED)
-            // A row group's ids and positions span the world, so their ranges would let a reader skip nothing.
+            // Most row groups hold every id, so their ranges would let a reader skip nothing.
             .set_statistics_enabled(EnabledStatistics::None)
             .set_offset_index_disabled(true);
         let writer = BufWriter::with_capacity(BUFFER_BYTES, writer);
@@ -124,17 +125,17 @@ impl Chunk {
         let mut room = Vec::from(std::mem::take(&mut self.bytes));
         room.clear();
         let mut room = TrackedWrite::new(room);
-        let (pages, column) = (SerializedPageWriter::new(&mut room), self.column.clone());
+        let (writer, column) = (SerializedPageWriter::new(&mut room), self.column.clone());
         let Frame { ids, positions, velocities, dimensions, .. } = &batch.agents;
         self.summary = Some(match at {
-            0 => runs::steps(batch).write(column, pages),
-            1 => runs::times(batch).write(column, pages),
-            2 => encode::<Int64Type, _>(column, properties, pages, ids, 1, |agent| agent[0].into()),
-            3 => runs::groups(batch).write(column, pages),
+            0 => runs::steps(batch).write(column, writer),
+            1 => runs::times(batch).write(column, writer),
+            2 => write_ids(column, ids, properties, writer),
+            3 => runs::groups(batch).write(column, writer),
             _ => {
                 let state = at - FIRST_COLUMNS.len();
-                let (vectors, axis) = ([positions, velocities][state / dimensions], state % dimensions);
-                encode::<DoubleType, _>(column, properties, pages, vectors, *dimensions, |agent| agent[axis])
+                let vectors = [positions, velocities][state / dimensions];
+                pages::write_axis(column, vectors, [state % dimensions, *dimensions], writer)
             }
         }?);
         self.bytes = room.into_inner()?.into();
@@ -142,22 +143,17 @@ impl Chunk {
     }
 }
 
-/// Encodes what `pick` takes from each row of `width` values.
-fn encode<T: DataType, V>(
+/// Writes ids by their differences, which take next to no room.
+fn write_ids(
     column: ColumnDescPtr,
+    ids: &[u32],
     properties: &WriterPropertiesPtr,
-    pages: SerializedPageWriter<Vec<u8>>,
-    values: &[V],
-    width: usize,
-    pick: impl Fn(&[V]) -> T::T,
+    writer: SerializedPageWriter<Vec<u8>>,
 ) -> Result<ColumnCloseResult> {
-    let mut writer =
-        get_typed_column_writer::<T>(get_column_writer(column, properties.clone(), Box::new(pages)));
-    let mut picked = Vec::new();
-    for rows in values.chunks(width * properties.write_batch_size()) {
-        picked.clear();
-        picked.extend(rows.chunks_exact(width).map(&pick));
-        writer.write_batch(&picked, None, None)?;
+    let writer = get_column_writer(column, properties.clone(), Box::new(writer));
+    let mut writer = get_typed_column_writer::<Int64Type>(writer);
+    for ids in ids.chunks(properties.write_batch_size()) {
+        writer.write_batch(&ids.iter().map(|&id| id.into()).collect::<Vec<_>>(), None, None)?;
     }
     writer.close()
 }

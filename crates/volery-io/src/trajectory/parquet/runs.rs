@@ -6,13 +6,14 @@
 use std::collections::HashMap;
 
 use parquet::basic::Encoding;
-use parquet::column::page::{CompressedPage, Page, PageWriter};
+use parquet::column::page::{Page, PageWriter};
 use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::Result;
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::statistics::Statistics;
 use parquet::schema::types::ColumnDescPtr;
 
+use super::pages;
 use crate::trajectory::batch::{Batch, Span};
 
 /// A column as a dictionary, and runs of its entries.
@@ -22,7 +23,7 @@ pub(super) struct Runs {
     dictionary: Vec<u8>,
     entries: u32,
     /// Each run's entry and length.
-    runs: Vec<(u32, u32)>,
+    list: Vec<(u32, u32)>,
     statistics: Option<Statistics>,
 }
 
@@ -75,7 +76,7 @@ impl Runs {
     }
 
     fn push(&mut self, entry: u32, length: usize) {
-        self.runs.push((entry, length as u32));
+        self.list.push((entry, length as u32));
     }
 
     /// The runs in Parquet's run-length encoding: the entries' width in bits, and then for each run twice its
@@ -83,7 +84,7 @@ impl Runs {
     fn encoded(&self) -> Vec<u8> {
         let bits = self.entries.next_power_of_two().ilog2().max(1);
         let mut bytes = vec![bits as u8];
-        for &(entry, length) in &self.runs {
+        for &(entry, length) in &self.list {
             let mut header = length << 1;
             while header >= 0x80 {
                 bytes.push(header as u8 | 0x80);
@@ -96,47 +97,19 @@ impl Runs {
     }
 
     /// Writes the dictionary's page and one of data.
-    pub fn write(self, column: ColumnDescPtr, mut pages: impl PageWriter) -> Result<ColumnCloseResult> {
-        let rows: u32 = self.runs.iter().map(|run| run.1).sum();
-        let data = Page::DataPage {
-            buf: self.encoded().into(),
-            num_values: rows,
-            encoding: Encoding::RLE_DICTIONARY,
-            def_level_encoding: Encoding::RLE,
-            rep_level_encoding: Encoding::RLE,
-            statistics: None,
-        };
+    pub fn write(self, column: ColumnDescPtr, writer: impl PageWriter) -> Result<ColumnCloseResult> {
+        let rows = self.list.iter().map(|run| run.1 as usize).sum();
+        let data = pages::data(self.encoded(), rows, Encoding::RLE_DICTIONARY);
         let dictionary = Page::DictionaryPage {
             buf: self.dictionary.into(),
             num_values: self.entries,
             encoding: Encoding::PLAIN,
             is_sorted: false,
         };
-        let [dictionary, data] = [dictionary, data].map(|page| {
-            let length = page.buffer().len();
-            pages.write_page(CompressedPage::new(page, length))
-        });
-        let (dictionary, data) = (dictionary?, data?);
-        pages.close()?;
-        let bytes = dictionary.bytes_written + data.bytes_written;
-        let metadata = ColumnChunkMetaData::builder(column)
-            .set_encodings(vec![Encoding::PLAIN, Encoding::RLE, Encoding::RLE_DICTIONARY])
-            .set_num_values(rows.into())
-            .set_total_compressed_size(bytes as i64)
-            .set_total_uncompressed_size(bytes as i64)
-            .set_dictionary_page_offset(Some(dictionary.offset as i64))
-            .set_data_page_offset(data.offset as i64);
-        let metadata = match self.statistics {
-            Some(statistics) => metadata.set_statistics(statistics),
-            None => metadata,
-        };
-        Ok(ColumnCloseResult {
-            bytes_written: bytes,
-            rows_written: rows.into(),
-            metadata: metadata.build()?,
-            bloom_filter: None,
-            column_index: None,
-            offset_index: None,
-        })
+        let mut metadata = ColumnChunkMetaData::builder(column);
+        if let Some(statistics) = self.statistics {
+            metadata = metadata.set_statistics(statistics);
+        }
+        pages::write(metadata, [dictionary, data], writer)
     }
 }
