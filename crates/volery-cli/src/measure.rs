@@ -9,16 +9,18 @@ use serde_json::{Map, Value, json};
 use volery::Frame;
 use volery::measure::{Flock, Link, Measure, TrackMeasures, Tracks};
 use volery::scene::{Area, Gauges, MAX_SCALE};
-use volery_io::tracks::{self, Facts, Ids, Options, Watcher};
+use volery_io::tracks::{self, Facts, Options, Watcher};
 use volery_io::{Error, Record, RecordFiles, Recorder, Result, StagedFile};
 
 use crate::console::{self, counted};
-use crate::recording::{Recording, positive};
+use crate::reading::{Reading, number};
+use crate::recording::Recording;
 use crate::summary;
 use crate::threads::Threads;
 
 const EXAMPLES: &str = "\
 Examples:
+  volery measure flock.parquet
   volery measure flock.csv --wrap 1280,720
   volery measure fish.csv --fps 32 --measures order.csv --correlation pairs.csv
   volery measure drive.csv --ids 0-13 --json
@@ -29,7 +31,7 @@ Lengths in options and results are metres once the unit is known, and else the f
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Measuring {
-    /// A table with the columns frame (or step or time), id, x and y, or the Jülich text format
+    /// Text or Parquet with the columns frame (or step or time), id, x and y; extended XYZ; or the Jülich text format
     #[arg(value_hint = ValueHint::FilePath)]
     trajectory: PathBuf,
     /// Print the result as one JSON object
@@ -37,33 +39,8 @@ pub struct Measuring {
     json: bool,
     #[command(flatten)]
     threads: Threads,
-    /// Frames a second [default: the file's]
-    #[arg(long, alias = "frame-rate", value_name = "RATE", value_parser = positive, help_heading = "The file")]
-    fps: Option<f64>,
-    /// Its unit of length: m, cm, mm, or the metres in one, such as a pixel [default: the file's]
-    #[arg(long, value_parser = unit, help_heading = "The file")]
-    unit: Option<f64>,
-    /// The size of a space whose edges wrap, with 0 for an axis that does not
-    #[arg(long, value_name = "W,H[,D]", value_delimiter = ',', value_parser = period, help_heading = "The file")]
-    wrap: Vec<f64>,
-    /// The names of its columns in order, in place of a header
-    #[arg(long, value_name = "NAME,...", value_delimiter = ',', help_heading = "The file")]
-    columns: Vec<String>,
-    /// Pass over its z
-    #[arg(long, help_heading = "The file")]
-    flat: bool,
-    /// Keep only these groups
-    #[arg(long = "group", value_name = "NAME,...", value_delimiter = ',', help_heading = "Selection")]
-    groups: Vec<String>,
-    /// Keep only these ids, such as 0-13,20
-    #[arg(long, value_name = "ID,...", value_delimiter = ',', help_heading = "Selection")]
-    ids: Vec<Ids>,
-    /// The first frame to keep, by the file's numbers or else its times
-    #[arg(long, value_name = "FRAME", value_parser = number, help_heading = "Selection")]
-    from: Option<f64>,
-    /// The last frame to keep
-    #[arg(long, value_name = "FRAME", value_parser = number, help_heading = "Selection")]
-    to: Option<f64>,
+    #[command(flatten)]
+    reading: Reading,
     /// Keep agents only while they are in the box with these opposite corners
     #[arg(long, value_name = "X,Y,X,Y", value_parser = two_points, help_heading = "Selection")]
     #[arg(allow_hyphen_values = true)]
@@ -90,6 +67,7 @@ struct Report {
     dimensions: usize,
     frame_rate: Option<f64>,
     unit: Option<f64>,
+    wrap: Vec<f64>,
     link: Link,
     measures: Map<String, Value>,
     #[serde(flatten)]
@@ -101,7 +79,7 @@ struct Report {
 struct Meter<'a> {
     recorder: Recorder<'a>,
     crowd: Option<Tracks>,
-    period: &'a [f64],
+    period: Vec<f64>,
     has_clock: bool,
     frames: u64,
     /// Everybody so far, and those in the last frame.
@@ -119,7 +97,7 @@ impl Watcher for Meter<'_> {
         self.crowd.iter_mut().for_each(|crowd| crowd.watch(frame));
         self.recorder.watch_turn(frame);
         let time = self.has_clock.then_some(frame.time);
-        Ok(self.recorder.sample(frame.step, time, Flock::of_frame(frame, self.period), None)?)
+        Ok(self.recorder.sample(frame.step, time, Flock::of_frame(frame, &self.period), None)?)
     }
 }
 
@@ -129,8 +107,11 @@ impl Measuring {
             let staged =
                 StagedFile::create_all(&self.recording.names(), std::slice::from_ref(&self.trajectory))?;
             let files = self.recording.files(staged);
-            let (meter, facts) =
-                tracks::read(&self.trajectory, &self.options(), |facts| self.start(facts, &files))?;
+            let (meter, facts) = tracks::read(
+                &self.trajectory,
+                &Options { within: self.within, ..self.reading.options() },
+                |facts| self.start(facts, &files),
+            )?;
             let (record, crowd) = (meter.recorder.close()?, meter.crowd.as_ref().map(Tracks::measures));
             let means = record.over_time.iter().map(|(name, it)| (name.clone(), json!(it.statistics.mean)));
             let mut report = Report {
@@ -141,6 +122,7 @@ impl Measuring {
                 dimensions: facts.dimensions,
                 frame_rate: facts.frame_rate,
                 unit: facts.unit,
+                wrap: facts.period.clone(),
                 link: self.recording.link().unwrap_or_default(),
                 measures: means.collect(),
                 notes: self.notes(&facts, &record),
@@ -160,24 +142,17 @@ impl Measuring {
         })
     }
 
-    fn options(&self) -> Options {
-        let frames = self.from.unwrap_or(f64::NEG_INFINITY)..=self.to.unwrap_or(f64::INFINITY);
-        Options {
-            frame_rate: self.fps,
-            unit: self.unit,
-            period: self.wrap.clone(),
-            columns: self.columns.clone(),
-            is_flat: self.flat,
-            groups: self.groups.clone(),
-            ids: self.ids.clone(),
-            frames: self.from.or(self.to).map(|_| frames),
-            within: self.within,
-        }
-    }
-
     /// Refuses what was asked for and cannot be had, and leaves out the rest of that.
     fn start<'a>(&'a self, facts: &Facts, files: &'a RecordFiles) -> Result<Meter<'a>> {
-        let gauges = Gauges { lines: named(&self.lines)?, areas: named(&self.areas)? };
+        let mut gauges = Gauges { lines: named(&self.lines)?, areas: named(&self.areas)? };
+        if let Some(scene) = &facts.scene
+            && gauges.is_empty()
+            && facts.unit == Some(1.0)
+            && facts.has_clock
+            && facts.dimensions == 2
+        {
+            gauges = scene.measure.clone();
+        }
         let is_named = |measure| self.recording.only().contains(&measure);
         let needs_clock = !gauges.is_empty()
             || self.recording.has_front()
@@ -199,7 +174,7 @@ impl Measuring {
                 "give `--flat`",
             ),
             (
-                ![0, facts.dimensions].contains(&self.wrap.len()),
+                ![0, facts.dimensions].contains(&self.reading.wrap.len()),
                 "`--wrap` needs one size for each axis of the file",
                 "give 0 for an axis that does not wrap",
             ),
@@ -212,7 +187,7 @@ impl Measuring {
         if let Some((_, message, help)) = refusals.into_iter().find(|refusal| refusal.0) {
             return Err(Error::new(message).with_help(help));
         }
-        let mut sampling = self.recording.sampling(0..u64::MAX, &self.wrap);
+        let mut sampling = self.recording.sampling(0..u64::MAX, &facts.period);
         sampling.measures.retain(|&measure| match measure {
             Measure::MeanSpeed => facts.has_clock || facts.has_velocities,
             _ => measure != Measure::MeanNeighbors,
@@ -221,8 +196,8 @@ impl Measuring {
             facts.unit.is_some() && facts.dimensions == 2 && (sampling.with_crowd || !gauges.is_empty());
         Ok(Meter {
             recorder: Recorder::new(sampling, files)?,
-            crowd: is_crowd.then(|| Tracks::new(&gauges, &self.wrap)).transpose()?,
-            period: &self.wrap,
+            crowd: is_crowd.then(|| Tracks::new(&gauges, &facts.period)).transpose()?,
+            period: facts.period.clone(),
             has_clock: facts.has_clock,
             frames: 0,
             ids: HashSet::new(),
@@ -242,7 +217,7 @@ impl Measuring {
                 "the mean speed is left out, as the file has no frame rate; give `--fps`",
             ),
             (
-                wants_all && facts.unit.is_none() && facts.dimensions == 2,
+                wants_all && facts.unit.is_none() && facts.dimensions == 2 && facts.scene.is_none(),
                 "density and lane order are left out, as the file has no unit; for a crowd give `--unit`",
             ),
             (
@@ -250,11 +225,16 @@ impl Measuring {
                 "the measures of velocities are left out, as nobody has one, or a position in three frames in a row",
             ),
             (
-                facts.jumps && self.wrap.is_empty(),
+                facts.jumps && facts.period.is_empty(),
                 "a track jumps right across the space; if its edges wrap, give `--wrap`",
             ),
         ];
-        notes.into_iter().filter(|note| note.0).map(|note| note.1.into()).collect()
+        notes
+            .into_iter()
+            .filter(|note| note.0)
+            .map(|note| note.1.into())
+            .chain(facts.caveat.clone())
+            .collect()
     }
 }
 
@@ -268,7 +248,9 @@ fn text(report: &Report, crowd: Option<&TrackMeasures>) -> String {
     } else {
         String::new()
     };
-    let mut rows = vec![format!("{file}: {agents}, {frames}{rate}, {dimensions}D, in {unit}{gaps}\n")];
+    let wrap: Vec<String> = report.wrap.iter().map(f64::to_string).collect();
+    let wrap = if wrap.is_empty() { String::new() } else { format!(", wrapping at {}", wrap.join(",")) };
+    let mut rows = vec![format!("{file}: {agents}, {frames}{rate}, {dimensions}D, in {unit}{wrap}{gaps}\n")];
     rows.extend(summary::record_rows(&report.record));
     rows.extend(crowd.into_iter().flat_map(summary::track_rows));
     rows.concat()
@@ -286,21 +268,6 @@ fn named<T: Clone, M: FromIterator<(String, T)>>(gauges: &[(Option<String>, T)])
         names.insert(name.clone()).then(|| (name.clone(), gauge.clone())).ok_or_else(twice)
     });
     named.collect()
-}
-
-fn number(text: &str) -> Result<f64, &'static str> {
-    text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or("it must be a number")
-}
-
-fn period(text: &str) -> Result<f64, String> {
-    if number(text) == Ok(0.0) { Ok(0.0) } else { positive(text.trim()).map_err(|fault| fault + ", or 0") }
-}
-
-fn unit(text: &str) -> Result<f64, &'static str> {
-    let factor = || positive(text).ok().filter(|&factor| factor <= 1e4);
-    tracks::metres(&text.to_lowercase())
-        .or_else(factor)
-        .ok_or("it must be m, cm, mm or a number of metres up to 10000")
 }
 
 fn split_name(text: &str) -> (Option<String>, &str) {

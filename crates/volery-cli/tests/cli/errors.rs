@@ -96,7 +96,7 @@ fn a_bad_output_is_refused_before_stepping_and_touches_nothing() {
     folder.write("old.csv", "old");
     folder.write("folder.gif/inside", "");
     for (output, cause) in [
-        ("a.avi", ".csv, .txt, .png, .gif, .mp4"),
+        ("a.avi", ".csv, .txt, .parquet"),
         ("lost/a.png", "there is no folder lost"),
         ("folder.gif", "it is a folder"),
         ("./old.csv", "twice"),

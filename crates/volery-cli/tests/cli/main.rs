@@ -8,8 +8,10 @@ mod commands;
 mod convert;
 mod crowds;
 mod errors;
+mod formats;
 mod measures;
 mod pictures;
+mod snapshots;
 #[cfg(target_os = "linux")]
 mod studio;
 mod sweeps;
