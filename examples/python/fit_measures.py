@@ -3,13 +3,13 @@
 import volery
 
 # For tracks of your own: volery.read_trajectory("fish.csv").measure(MEASURED)
-MEASURED = {"polarization": 0.8, "nearest_distance": 15.0}
-school = volery.Scene(count=60, size=(300, 300), steps=200, noise=0.5)
+MEASURED = {"polarization": 0.8, "nearest_distance": 10.0}
+school = volery.Scene(count=100, size=(200, 200), steps=200, noise=0.5)
 
 
 def simulate(world: volery.World) -> dict[str, float]:
     """Return the mean of each measure over the next steps."""
-    series = world.observe(400, MEASURED, every=10)
+    series = world.observe(600, MEASURED, every=10)
     return {name: float(series[name].mean()) for name in MEASURED}
 
 
@@ -20,7 +20,7 @@ def misfit(world: volery.World) -> float:
 
 
 vary = {"noise": (0.1, 3), "separation.radius": (5, 45)}
-fit = volery.tune(school, vary, misfit, generations=12, starts=2)
+fit = volery.tune(school, vary, misfit, generations=15, starts=1)
 print(fit)
 
 world = volery.World(school, fit.parameters, seed=2024)

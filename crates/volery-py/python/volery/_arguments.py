@@ -16,6 +16,7 @@ Floats: TypeAlias = NDArray[np.float64]
 FileName: TypeAlias = str | os.PathLike[str]
 Names: TypeAlias = str | Iterable[str]
 
+LARGEST = 1e12
 _MOST_THREADS = 1024
 
 
@@ -31,11 +32,12 @@ def whole(name: str, value: SupportsIndex, least: int = 0, most: int = 2**63) ->
     raise InputError(f"{name} must be {bound}, not {number}", name)
 
 
-def positive(name: str, value: float | None) -> float | None:
-    """Return a number that is finite and above 0, or None."""
-    if value is None or 0 < value < math.inf:
+def positive(name: str, value: float | None, most: float = LARGEST) -> float | None:
+    """Return a number above 0 that the engine can hold, or None."""
+    if value is None or 1 / LARGEST <= value <= most:
         return value
-    raise InputError(f"{name} must be a number above 0, not {value}", name)
+    message = f"{name} must be from {1 / LARGEST:g} to {most:g}, not {value}"
+    raise InputError(message, name)
 
 
 def thread_count(threads: int | None) -> int:
@@ -83,9 +85,8 @@ def periods(period: ArrayLike | None, dimensions: Sequence[int]) -> list[float]:
     if period is None:
         return []
     [lengths] = vectors("period", period, dimensions, 1)
-    if not np.all((lengths >= 0) & (lengths < math.inf)):
-        message = "period must have a length for each axis, or 0 if it does not wrap"
-        raise InputError(message, "period")
+    for length in lengths[lengths != 0]:
+        positive("period", length)
     return list(lengths)
 
 

@@ -7,7 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import Floats, Names, floats, listed, periods, positive, vectors
+from ._arguments import (
+    LARGEST,
+    Floats,
+    Names,
+    floats,
+    listed,
+    periods,
+    positive,
+    vectors,
+)
 from .errors import InputError
 
 _USUAL = (
@@ -18,7 +27,6 @@ _USUAL = (
     "flocks",
     "largest_flock",
 )
-_LARGEST = 1e12
 
 
 class Correlation(NamedTuple):
@@ -79,8 +87,8 @@ def measure(
     moves = unknown if velocities is None else velocities
     moves = vectors("velocities", moves, (width,), count)
     for name, values in ("positions", places), ("velocities", moves):
-        if np.any(np.abs(values) > _LARGEST):
-            raise InputError(f"{name} must be NaN or within ±{_LARGEST:g}", name)
+        if np.any(np.abs(values) > LARGEST):
+            raise InputError(f"{name} must be NaN or within ±{LARGEST:g}", name)
     moves = np.where(np.isnan(moves).any(axis=1, keepdims=True), unknown, moves)
     there, names = ~np.isnan(places).any(axis=1), listed(names)
     space = periods(period, (width,)), positive("link", link)

@@ -77,7 +77,7 @@ class Runs:
         The result has the front's ``speed``, ``exponent``, ``attenuation``, the share
         that it ``reached``, and its ``points``.
         """
-        front = self._core.front(self._steps(steps), positive("angle", angle))
+        front = self._core.front(self._steps(steps), positive("angle", angle, 3))
         return json.loads(front) or None
 
     def run(

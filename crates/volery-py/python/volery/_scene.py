@@ -98,6 +98,9 @@ class Scene:
         """Return a parameter, such as ``scene["noise"]`` or ``scene["groups.prey"]``."""
         return json.loads(self._core.get(name))
 
+    # Python would otherwise iterate by asking for scene[0].
+    __iter__ = None
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Scene) and self._core.equals(other._core)
 

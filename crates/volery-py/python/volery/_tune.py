@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, SupportsFloat, TypeAlias
 
 from . import _native
-from ._arguments import FileName, Names, listed, to_json
+from ._arguments import FileName, Names, listed, to_json, whole
 from ._scene import Scene
 from ._sweep import Progress, job
 from ._world import World
@@ -101,14 +101,17 @@ def tune(
         *({"maximize": name} for name in listed(maximize)),
         *terms,
     ]
-    study = {
-        "vary": vary,
-        "terms": [{"burn_in": burn_in, **term} for term in wishes],
+    counts = {
         "every": every,
         "generations": generations,
         "population": population,
         "starts": starts,
         "seed": seed,
+    }
+    study = {
+        "vary": vary,
+        "terms": [{"burn_in": burn_in, **term} for term in wishes],
+        **{name: whole(name, it) for name, it in counts.items() if it is not None},
     }
     entries = [
         (Scene(scene, **keywords)._core, is_held_out)
