@@ -36,6 +36,7 @@ pub use scene::Scene;
 pub use snapshot::Snapshot;
 pub use space::search::{Search, SpatialIndex};
 pub use workload::Workload;
+pub use world::slab;
 pub use world::{
     Activity, Arrays, Choice, Event, EventKind, Force, Inspection, ObstacleId, Range, Seen, Strips,
     WalkerInspection, WalkerState, World,

@@ -22,8 +22,8 @@ mod crowd;
 mod flock;
 mod flocks;
 mod heaps;
-mod neighbors;
-mod order;
+pub(crate) mod neighbors;
+pub(crate) mod order;
 mod series;
 mod tracks;
 mod turn;
@@ -176,7 +176,8 @@ impl World {
 
     /// [`Measures::mean_neighbors`] alone. It asks the world's search once for every agent.
     pub fn mean_neighbors(&self) -> f64 {
-        neighbors::count(&self.sorted()) as f64 / self.len().max(1) as f64
+        neighbors::count(&self.sorted(), &(f32::NEG_INFINITY..f32::INFINITY)) as f64
+            / self.len().max(1) as f64
     }
 }
 

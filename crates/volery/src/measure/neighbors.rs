@@ -14,10 +14,10 @@ use crate::space::candidates::Candidates;
 use crate::space::walk::Walk;
 use crate::world::plan::Plan;
 
-/// The number of neighbours, summed over the agents of a sorted world.
-pub(super) fn count(world: &World) -> u64 {
+/// The number of neighbours, summed over those agents of a sorted world that are in a `slab` across its last axis.
+pub(crate) fn count(world: &World, slab: &Range<f32>) -> u64 {
     let pairs = AtomicU64::new(0);
-    let mut themselves = 0;
+
     for (group, (grid, plan)) in world.grids.iter().zip(&world.plans).enumerate() {
         if plan.rule.nearest() > 0 {
             let others = plan
@@ -32,22 +32,29 @@ pub(super) fn count(world: &World) -> u64 {
         if plan.sight.reach * plan.sight.reach == 0.0 {
             continue;
         }
-        themselves += grid.agents.len() as u64;
+
         share(0..grid.agents.len(), &|agents| {
             let found = if grid.agents.dimensions == 3 {
-                dispatch!(world.set.0, simd => in_sight::<_, 3>(simd, world, group, agents))
+                dispatch!(world.set.0, simd => in_sight::<_, 3>(simd, world, group, agents, slab))
             } else {
-                dispatch!(world.set.0, simd => in_sight::<_, 2>(simd, world, group, agents))
+                dispatch!(world.set.0, simd => in_sight::<_, 2>(simd, world, group, agents, slab))
             };
             pairs.fetch_add(found, Ordering::Relaxed);
         });
     }
-    pairs.into_inner() - themselves
+    pairs.into_inner()
 }
 
 #[inline(always)]
-fn in_sight<S: Simd, const D: usize>(simd: S, world: &World, group: usize, agents: Range<usize>) -> u64 {
+fn in_sight<S: Simd, const D: usize>(
+    simd: S,
+    world: &World,
+    group: usize,
+    agents: Range<usize>,
+    slab: &Range<f32>,
+) -> u64 {
     let Plan { sight, flockmates, .. } = &world.plans[group];
+    let across = &world.grids[group].agents.position[D - 1];
     let (mut candidates, mut total) = (Candidates::default(), 0);
     for &mates in flockmates {
         let mut batch = Batch::before(&world.grids[group], agents.clone());
@@ -56,11 +63,14 @@ fn in_sight<S: Simd, const D: usize>(simd: S, world: &World, group: usize, agent
                 (Walk { batch: &batch, grid: &world.grids[mates], sight }, [Wide::splat(simd, 0.0); BUNCHES]);
             walk.add_up::<S, _, D>(simd, &mut candidates, &mut counts, Counter(sight.reach));
             for (bunch, counts) in batch.bunches().iter().zip(counts) {
-                total += counts.0.as_slice()[..bunch.len].iter().map(|&count| count as u64).sum::<u64>();
+                let counts = counts.0.as_slice()[..bunch.len].iter().zip(&across[bunch.first..]);
+                total +=
+                    counts.filter(|(_, at)| slab.contains(at)).map(|(&count, _)| count as u64).sum::<u64>();
             }
         }
     }
-    total
+    // Each has seen itself.
+    total - across[agents].iter().filter(|at| slab.contains(at)).count() as u64
 }
 
 /// Counts the agents within a radius.

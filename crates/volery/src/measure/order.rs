@@ -1,5 +1,6 @@
 //! The measures that are sums over agents: polarization, speed and milling.
 
+use std::convert::Infallible;
 use std::f64::consts::TAU;
 
 use fearless_simd::{dispatch, prelude::*};
@@ -10,7 +11,7 @@ use crate::space::columns::Axes;
 use crate::space::edges::folded;
 use crate::space::grid::Grid;
 
-pub(super) fn count(grids: &[&Grid]) -> usize {
+pub(crate) fn count(grids: &[&Grid]) -> usize {
     grids.iter().map(|grid| grid.agents.len()).sum()
 }
 
@@ -18,7 +19,7 @@ pub(super) fn polarization(grids: &[&Grid]) -> f64 {
     length(mean(grids, |grid| &grid.heading)).min(1.0)
 }
 
-pub(super) fn mean_speed(grids: &[&Grid]) -> f64 {
+pub(crate) fn mean_speed(grids: &[&Grid]) -> f64 {
     let mut total = 0.0;
     for grid in grids {
         for start in (0..grid.agents.len()).step_by(256) {
@@ -37,13 +38,55 @@ pub(super) fn mean_speed(grids: &[&Grid]) -> f64 {
 }
 
 pub(super) fn milling(grids: &[&Grid], period: Point, set: InstructionSet) -> f64 {
-    dispatch!(set.0, simd => length(spin(simd, grids, period)).min(1.0))
+    let Ok(milling) = milling_by(&|mean| Ok::<_, Infallible>(mean(grids)), period, set);
+    milling
 }
 
-/// The mean of unit(x - centre) × heading.
+/// Takes the mean of some vector over the agents of some grids.
+pub(crate) type MeanOver<'a> = &'a dyn Fn(&[&Grid]) -> [f64; 3];
+
+/// The length of the mean of unit(x - centre) × heading. `pooled` takes a mean over all agents, wherever they are held.
+pub(crate) fn milling_by<E>(
+    pooled: &dyn Fn(MeanOver) -> Result<[f64; 3], E>,
+    period: Point,
+    set: InstructionSet,
+) -> Result<f64, E> {
+    // An axis that wraps is first cut opposite the circular mean, where the flock is thinnest.
+    let mut center = pooled(&|grids| mean(grids, |grid| &grid.agents.position))?.map(|x| x as f32);
+    for axis in (0..3).filter(|&axis| period[axis] > 0.0) {
+        let [sin, cos, _] =
+            pooled(&|grids| dispatch!(set.0, simd => phase(simd, grids, axis, period[axis])))?;
+        center[axis] = (0.5 + libm::atan2(-sin, -cos) / TAU) as f32 * period[axis];
+    }
+    if period != [0.0; 3] {
+        let rest = pooled(&|grids| dispatch!(set.0, simd => offset(simd, grids, center, period)))?;
+        center = std::array::from_fn(|axis| center[axis] + rest[axis] as f32);
+    }
+    Ok(length(pooled(&|grids| dispatch!(set.0, simd => spin(simd, grids, center, period)))?).min(1.0))
+}
+
+/// The mean sine and cosine of the place on an axis that wraps.
 #[inline(always)]
-fn spin<S: Simd>(simd: S, grids: &[&Grid], period: Point) -> [f64; 3] {
-    let center = center(simd, grids, period);
+fn phase<S: Simd>(simd: S, grids: &[&Grid], axis: usize, period: f32) -> [f64; 3] {
+    mean_of(
+        simd,
+        grids,
+        inlined!(|position: Vector<Fan<S>, 3>, _| {
+            let (sin, cos) = sin_cos(position[axis] * (1.0 / period));
+            Vector([sin, cos, cos.zero()])
+        }),
+    )
+}
+
+/// The mean offset `from` a point, the shorter way round.
+#[inline(always)]
+fn offset<S: Simd>(simd: S, grids: &[&Grid], from: Point, period: Point) -> [f64; 3] {
+    let term = inlined!(|position: Vector<Fan<S>, 3>, _| folded(position - position.constant(from), period));
+    mean_of(simd, grids, term)
+}
+
+#[inline(always)]
+fn spin<S: Simd>(simd: S, grids: &[&Grid], center: Point, period: Point) -> [f64; 3] {
     mean_of(
         simd,
         grids,
@@ -52,30 +95,6 @@ fn spin<S: Simd>(simd: S, grids: &[&Grid], period: Point) -> [f64; 3] {
             Vector([y * w - z * v, z * u - x * w, x * v - y * u])
         }),
     )
-}
-
-/// The centre of mass. An axis that wraps is first cut opposite the circular mean, where the flock is thinnest.
-#[inline(always)]
-fn center<S: Simd>(simd: S, grids: &[&Grid], period: Point) -> Point {
-    let mut rough = mean(grids, |grid| &grid.agents.position).map(|x| x as f32);
-    for axis in (0..3).filter(|&axis| period[axis] > 0.0) {
-        let [sin, cos, _] = mean_of(
-            simd,
-            grids,
-            inlined!(|position: Vector<Fan<S>, 3>, _| {
-                let (sin, cos) = sin_cos(position[axis] * (1.0 / period[axis]));
-                Vector([sin, cos, cos.zero()])
-            }),
-        );
-        rough[axis] = (0.5 + libm::atan2(-sin, -cos) / TAU) as f32 * period[axis];
-    }
-    if period == [0.0; 3] {
-        return rough;
-    }
-    let offset =
-        inlined!(|position: Vector<Fan<S>, 3>, _| folded(position - position.constant(rough), period));
-    let rest = mean_of(simd, grids, offset);
-    std::array::from_fn(|axis| rough[axis] + rest[axis] as f32)
 }
 
 /// The mean of a vector that depends on an agent's position and heading.
@@ -107,14 +126,14 @@ fn mean_of<S: Simd>(
 }
 
 /// The mean of one of the agents' vectors.
-pub(super) fn mean(grids: &[&Grid], axes: fn(&Grid) -> &Axes) -> [f64; 3] {
+pub(crate) fn mean(grids: &[&Grid], axes: fn(&Grid) -> &Axes) -> [f64; 3] {
     [0, 1, 2].map(|axis| {
         let columns = grids.iter().filter_map(|grid| axes(grid)[axis].get(..grid.agents.len()));
         columns.map(sum).sum::<f64>() / count(grids).max(1) as f64
     })
 }
 
-pub(super) fn length([x, y, z]: [f64; 3]) -> f64 {
+pub(crate) fn length([x, y, z]: [f64; 3]) -> f64 {
     (x * x + y * y + z * z).sqrt()
 }
 

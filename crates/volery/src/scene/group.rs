@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Arrive, Avoid, Chase, Color, Evade, Flee, Follow, Home, MAX_AGENTS, MAX_OBJECTS, MAX_SCALE, Mesh, Model,
-    Path, Pursue, Seek, Wander, Wind,
+    Arrive, Avoid, Chase, Color, Evade, Flee, Follow, Home, MAX_OBJECTS, MAX_SCALE, MAX_SHARED_AGENTS, Mesh,
+    Model, Path, Pursue, Seek, Wander, Wind,
 };
 use crate::{Error, Result};
 
@@ -21,7 +21,7 @@ pub struct Group {
     pub model: Model,
     /// How many agents there are. They start at random, clear of obstacles: boids at top speed, walkers at rest.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(range(max = MAX_AGENTS), extend("default" = Group::DEFAULT_COUNT, "x-unit" = "agents"))]
+    #[schemars(range(max = MAX_SHARED_AGENTS), extend("default" = Group::DEFAULT_COUNT, "x-unit" = "agents"))]
     pub count: Option<u32>,
     /// In place of `count`: a CSV file, or its rows as lists. The columns are `x,y[,z],vx,vy[,vz]`, or for
     /// walkers `x,y[,goal_x,goal_y[,radius[,speed]]]`.

@@ -53,8 +53,10 @@ pub use walker::{Formation, Gauges, OnArrival, Source, Walker};
 pub const FORMAT: u32 = 1;
 /// The version of the engine's arithmetic. It rises whenever a scene's hash changes.
 pub const RESULTS: u32 = 1;
-/// The most agents in a world.
+/// The most agents in a world, for each process that holds a [slab](crate::slab) of it.
 pub const MAX_AGENTS: u32 = 200_000_000;
+/// The most agents in a world, however many processes share it.
+pub const MAX_SHARED_AGENTS: u32 = 4_000_000_000;
 /// The most groups in a world.
 pub const MAX_GROUPS: usize = 1_000;
 /// The most obstacles in a world, and the most corners of a polygon.

@@ -280,8 +280,13 @@ impl Scene {
     /// # Errors
     /// The first fault found.
     pub fn validate(&self) -> Result<()> {
+        self.validate_for(1)
+    }
+
+    /// Like [`Scene::validate`], for a world that so many `processes` share.
+    pub(crate) fn validate_for(&self, processes: usize) -> Result<()> {
         conform_scene(&mut self.tree_without_rows())?;
-        validate::relations(self)
+        validate::room(validate::relations(self)?, processes)
     }
 
     /// Rows can run to millions, and [`validate::relations`] checks them without a tree.

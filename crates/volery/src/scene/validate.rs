@@ -1,11 +1,13 @@
 //! What no single key can say: that the parts of a scene agree with each other.
 
 use super::{
-    Agents, Group, MAX_AGENTS, MAX_GROUPS, MAX_SCALE, Obstacle, Scene, crowd, object, steering, swarm,
+    Agents, Group, MAX_AGENTS, MAX_GROUPS, MAX_SCALE, MAX_SHARED_AGENTS, Obstacle, Scene, crowd, object,
+    steering, swarm,
 };
 use crate::{Error, Result};
 
-pub(super) fn relations(scene: &Scene) -> Result<()> {
+/// Returns the most agents that the scene has at any time.
+pub(super) fn relations(scene: &Scene) -> Result<usize> {
     if let Some(origin) = &scene.world.origin {
         point(origin, scene.dimensions()).map_err(|error| error.under("world.origin"))?;
     }
@@ -16,9 +18,10 @@ pub(super) fn relations(scene: &Scene) -> Result<()> {
     if scene.groups.len() > MAX_GROUPS {
         return Err(Error::new("groups", format!("there can be at most {MAX_GROUPS} groups")));
     }
-    let agents = scene.population();
-    if agents > MAX_AGENTS as usize {
-        return Err(Error::new("groups", format!("have {agents} agents, but the limit is {MAX_AGENTS}")));
+    let (mut agents, limit) =
+        (scene.population(), if scene.is_crowd() { MAX_AGENTS } else { MAX_SHARED_AGENTS });
+    if agents > limit as usize {
+        return Err(too_many(agents, limit as usize));
     }
     crowd::check_scene(scene)?;
     object::check(scene)?;
@@ -28,7 +31,23 @@ pub(super) fn relations(scene: &Scene) -> Result<()> {
     for (at, shape) in scene.obstacles.iter().enumerate() {
         obstacle(shape, scene.dimensions()).map_err(|error| error.under(format!("obstacles.{at}")))?;
     }
-    scene.rehearse(|_| {})
+    scene.rehearse(|later| agents = agents.max(later.population()))?;
+    Ok(agents)
+}
+
+/// Checks that so many `processes` can hold these `agents`.
+pub(crate) fn room(agents: usize, processes: usize) -> Result<()> {
+    let (limit, needed) =
+        (processes.saturating_mul(MAX_AGENTS as usize), agents.div_ceil(MAX_AGENTS as usize));
+    if agents > limit {
+        let help = format!("a process holds {MAX_AGENTS}, so this takes at least {needed} MPI ranks");
+        return Err(too_many(agents, limit).with_help(help));
+    }
+    Ok(())
+}
+
+fn too_many(agents: usize, limit: usize) -> Error {
+    Error::new("groups", format!("have {agents} agents, but the limit is {limit}"))
 }
 
 /// Checks the name of a group or a gauge.

@@ -1,7 +1,7 @@
 //! A snapshot's outer layer: blocks, each with a tag, a length and a checksum.
 
 use std::fmt::Display;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 
 use super::Snapshot;
 use super::tape::Tape;
@@ -68,6 +68,11 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// Adds whole blocks that another writer has made.
+    pub fn append(&mut self, blocks: &[u8]) -> io::Result<()> {
+        self.0.write_all(blocks)
+    }
+
     pub fn finish(mut self) -> io::Result<()> {
         self.block(Tag::END, &[])?;
         self.0.flush()
@@ -130,16 +135,22 @@ impl<R: Read> Reader<R> {
     }
 
     pub fn next(&mut self) -> Result<Block<'_>> {
-        self.bytes.clear();
-        self.read(8)?;
-        let word = |bytes: &[u8], at: usize| std::array::from_fn(|nth| bytes[at + nth]);
-        self.read(u64::from(u32::from_le_bytes(word(&self.bytes, 4))) + 4)?;
+        let (tag, length) = self.frame()?;
+        self.read(u64::from(length) + 4)?;
         let (frame, rest) = self.bytes.split_at(8);
         let (bytes, sum) = rest.split_at(rest.len() - 4);
         if sum != checksum(frame, bytes) {
             return Err(damaged("a checksum is wrong"));
         }
-        Ok(Block { tag: Tag(word(frame, 0)), bytes })
+        Ok(Block { tag, bytes })
+    }
+
+    /// Reads the tag and the length of the next block.
+    fn frame(&mut self) -> Result<(Tag, u32)> {
+        self.bytes.clear();
+        self.read(8)?;
+        let word = |at: usize| std::array::from_fn(|nth| self.bytes[at + nth]);
+        Ok((Tag(word(0)), u32::from_le_bytes(word(4))))
     }
 
     fn read(&mut self, count: u64) -> Result<()> {
@@ -149,7 +160,25 @@ impl<R: Read> Reader<R> {
     /// Memory grows with the bytes that are there, whatever a damaged length says.
     fn read_up_to(&mut self, count: u64) -> Result<u64> {
         let read = self.reader.by_ref().take(count).read_to_end(&mut self.bytes);
-        read.map(|read| read as u64)
-            .map_err(|error| Error::new("", format!("cannot read the snapshot: {error}")))
+        read.map(|read| read as u64).map_err(|error| unreadable(&error))
     }
+}
+
+impl<R: Read + Seek> Reader<R> {
+    /// Skips up to `count` blocks unread, as long as they have this `tag`.
+    pub fn skip(&mut self, tag: Tag, count: usize) -> Result<()> {
+        for _ in 0..count {
+            let (next, length) = self.frame()?;
+            let offset = if next == tag { i64::from(length) + 4 } else { -8 };
+            self.reader.seek_relative(offset).map_err(|error| unreadable(&error))?;
+            if next != tag {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn unreadable(error: &io::Error) -> Error {
+    Error::new("", format!("cannot read the snapshot: {error}"))
 }

@@ -9,6 +9,7 @@ use std::io::{self, Read, Write};
 use crate::models::Rule;
 use crate::scene::validate;
 use crate::world::plan::SharedRule;
+use crate::world::slab::Company;
 use crate::{Error, Result, Scene, World};
 pub(crate) use blocks::{Block, Reader, Tag, Writer, damaged};
 use head::Head;
@@ -72,13 +73,18 @@ impl<R: Read> Snapshot<R> {
     /// # Errors
     /// If the rest cannot be read or is damaged, or a rule is still to be [given back](Snapshot::with_rule).
     pub fn restore(self) -> Result<World> {
+        self.check_rules()?;
+        World::from_snapshot(self, Company::default(), |_| Ok(()))
+    }
+
+    pub(crate) fn check_rules(&self) -> Result<()> {
         for name in &self.head.own_rules {
             if self.rules[validate::group_index(name, &self.scene)?].is_none() {
                 return Err(Error::new(format!("groups.{name}"), "had a rule that only its program has")
                     .with_help("give it back with `Snapshot::with_rule`"));
             }
         }
-        World::from_snapshot(self)
+        Ok(())
     }
 }
 
@@ -101,11 +107,20 @@ impl World {
     ///
     /// # Errors
     /// Those of the writer.
-    pub fn save(&self, mut writer: impl Write) -> io::Result<()> {
+    pub fn save(&self, writer: impl Write) -> io::Result<()> {
+        self.save_with(writer, |blocks| self.write_rows(blocks))
+    }
+
+    /// Writes a snapshot round the blocks that `rows` writes.
+    pub(crate) fn save_with(
+        &self,
+        mut writer: impl Write,
+        rows: impl FnOnce(&mut Writer) -> io::Result<()>,
+    ) -> io::Result<()> {
         let head = self.head().map_err(io::Error::other)?;
         let mut blocks = Writer::new(&mut writer);
         blocks.start(&serde_json::to_vec(&head)?)?;
-        self.write_rows(&mut blocks)?;
+        rows(&mut blocks)?;
         blocks.finish()
     }
 

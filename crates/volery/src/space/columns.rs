@@ -114,10 +114,15 @@ impl Columns {
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(u32) -> bool) {
+        self.retain_states(|state| keep(state.id));
+    }
+
+    pub fn retain_states(&mut self, mut keep: impl FnMut(&State) -> bool) {
         let mut kept = 0;
         for at in 0..self.len {
-            if keep(self.id[at]) {
-                self.set(kept, self.get(at));
+            let state = self.get(at);
+            if keep(&state) {
+                self.set(kept, state);
                 kept += 1;
             }
         }

@@ -10,7 +10,7 @@ use super::stage::Stage;
 use super::{ObstacleId, World};
 use crate::crowd::{Clock, Crowd};
 use crate::floor::Anchor;
-use crate::scene::{Edges, Object, Obstacle, Scene};
+use crate::scene::{Edges, Object, Obstacle, Scene, validate};
 use crate::space::edges::Arena;
 use crate::space::grid::Grid;
 use crate::space::solids::Solids;
@@ -20,6 +20,7 @@ impl World {
     /// Makes a valid `scene` the world's. All that can fail comes before anything changes.
     pub(super) fn adopt(&mut self, mut scene: Scene) -> Result<()> {
         scene.may_follow(&self.scene)?;
+        validate::room(scene.population(), self.company.ranks())?;
         if !scene.edits.is_empty() {
             return Err(Error::new("edits", "cannot be changed this way during a run")
                 .with_help("use `World::schedule`"));
@@ -93,7 +94,8 @@ impl World {
                 old_stage: ground_changed.then_some(&self.stage),
             });
             let (agents, its_ids) =
-                Muster { name, group, cast, scene, stage: &stage }.run(present, &mut next_id)?;
+                Muster { name, group, cast, scene, stage: &stage, company: &self.company }
+                    .run(present, &mut next_id)?;
             members.push(agents);
             ids.extend(its_ids);
         }

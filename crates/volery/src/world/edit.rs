@@ -50,7 +50,7 @@ impl World {
     pub fn edit(&mut self, change: impl FnOnce(&mut Scene)) -> Result<()> {
         let mut scene = self.scene.clone();
         change(&mut scene);
-        scene.validate()?;
+        scene.validate_for(self.company.ranks())?;
         // The length of a run and its looks are nothing to the agents.
         let Scene { steps, view, .. } = &self.scene;
         if self.scene == (Scene { steps: *steps, view: view.clone(), ..scene.clone() }) {
@@ -105,6 +105,10 @@ impl World {
         while let Some(edit) = edits.get(self.next_edit).filter(|edit| edit.step <= self.steps) {
             if let Err(error) = self.perform(edit) {
                 self.failed_edit.get_or_insert(error.under(format!("edits.{}", self.next_edit)));
+                // It may have failed here alone, so that the ranks are out of step.
+                if self.company.ranks() > 1 {
+                    return;
+                }
             }
             self.next_edit += 1;
         }
@@ -121,13 +125,17 @@ impl World {
         if self.crowd.is_some() {
             return self.add_walker(name, [position[0], position[1]], None);
         }
-        if self.len() >= MAX_AGENTS as usize {
-            return Err(Error::new("", format!("a world holds at most {MAX_AGENTS} agents")));
+        let most = self.company.ranks().saturating_mul(MAX_AGENTS as usize);
+        if self.company.total(self.len())? >= most {
+            return Err(Error::new("", format!("a world holds at most {most} agents")));
         }
         let mut next_id = self.next_id;
         let state = self.stage.given(take_ids(&mut next_id, 1)?.start, position, velocity)?;
         self.next_id = next_id;
-        self.change_agents(group, |agents| agents.push(state));
+        if self.company.rank() == 0 {
+            self.change_agents(group, |agents| agents.push(state));
+        }
+        self.recount(group, self.company.total(self.grids[group].agents.len())?);
         Ok(state.id)
     }
 
@@ -146,6 +154,7 @@ impl World {
         for group in 0..self.grids.len() {
             if self.grids[group].agents.ids().iter().any(doomed) {
                 self.change_agents(group, |agents| agents.retain(|id| !doomed(&id)));
+                self.recount(group, self.grids[group].agents.len());
             }
         }
         before - self.len()
@@ -216,8 +225,11 @@ impl World {
     fn change_agents(&mut self, group: usize, change: impl FnOnce(&mut Columns)) {
         change(&mut self.grids[group].agents);
         self.spares[group].edited = true;
+    }
+
+    fn recount(&mut self, group: usize, population: usize) {
         let members =
             if self.scene.groups[group].members.is_some() { self.scene.cast()[group].len() } else { 0 };
-        self.scene.groups[group].set_population(self.grids[group].agents.len(), members);
+        self.scene.groups[group].set_population(population, members);
     }
 }

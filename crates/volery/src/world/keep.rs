@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use super::forces::Pushes;
 use super::host::Driven;
+use super::slab::Company;
 use super::spare::Spare;
 use super::{ObstacleId, World};
 use crate::crowd::Crowd;
@@ -12,14 +13,14 @@ use crate::floor::Anchor;
 use crate::scene::{RESULTS, Scene, validate};
 use crate::snapshot::head::Head;
 use crate::snapshot::tape::Tape;
-use crate::snapshot::{Snapshot, Tag, Writer, damaged};
+use crate::snapshot::{Reader, Snapshot, Tag, Writer, damaged};
 use crate::space::Point;
 use crate::space::columns::{Columns, State};
 use crate::space::grid::Grid;
 use crate::{Error, Result};
 
 /// The fields of a row of these `agents`.
-fn flier(agents: &Columns) -> impl Fn(&mut State, &mut Tape) + use<> {
+pub(super) fn flier(agents: &Columns) -> impl Fn(&mut State, &mut Tape) + use<> {
     let (axes, remembered) = (agents.dimensions, agents.memory_axes());
     move |State { id, position, velocity, memory }, tape| {
         tape.field(id).field(&mut &mut position[..axes]).field(&mut &mut velocity[..axes]);
@@ -61,12 +62,17 @@ impl World {
         self.crowd.iter().try_for_each(|crowd| crowd.write_rows(blocks))
     }
 
-    pub(crate) fn from_snapshot(
-        Snapshot { mut blocks, head, scene, rules }: Snapshot<impl Read>,
+    /// `pass_over` is called before each block is read, to skip those that others of the `company` read.
+    pub(crate) fn from_snapshot<R: Read>(
+        Snapshot { mut blocks, head, scene, rules }: Snapshot<R>,
+        company: Company,
+        mut pass_over: impl FnMut(&mut Reader<R>) -> Result<()>,
     ) -> Result<Self> {
-        let mut world = Self::from_head(&head, scene, &rules)?;
+        validate::room(scene.population(), company.ranks())?;
+        let mut world = Self { company, ..Self::from_head(&head, scene, &rules)? };
         let (mut states, mut pushes, mut crowd) = (Vec::new(), Vec::new(), Rows::default());
         loop {
+            pass_over(&mut blocks)?;
             let mut block = blocks.next()?;
             match block.tag {
                 Tag::FLOCK => {
@@ -141,18 +147,19 @@ impl World {
     fn check_roll(&self) -> Result<(), Error> {
         let groups = self.scene.groups.iter().zip(self.scene.cast()).zip(&self.grids);
         for (((name, group), cast), grid) in groups {
-            if grid.agents.len() != group.population_with(cast.len()) {
+            if self.company.total(grid.agents.len())? != group.population_with(cast.len()) {
                 return Err(damaged(format!("the agents of `{name}` are incomplete")));
             }
         }
-        let mut seen = vec![0_u64; (self.next_id as usize).div_ceil(64)];
-        for &id in self.all_grids().flat_map(|grid| grid.agents.ids()) {
-            let (word, bit) = (id as usize / 64, 1 << (id % 64));
+        let ranks = self.company.ranks() as u32;
+        let mut seen = vec![0_u64; (self.next_id / ranks) as usize / 64 + 1];
+        self.company.deal(self.all_grids().flat_map(|grid| grid.agents.ids()).copied(), |id| {
+            let (word, bit) = ((id / ranks) as usize / 64, 1 << (id / ranks % 64));
             if id >= self.next_id || seen[word] & bit != 0 {
                 return Err(damaged(format!("the id {id} cannot be right")));
             }
             seen[word] |= bit;
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }

@@ -11,6 +11,7 @@ mod motion;
 mod muster;
 pub(crate) mod plan;
 mod read;
+pub mod slab;
 mod spare;
 mod stage;
 mod step;
@@ -37,6 +38,7 @@ pub use host::{Event, EventKind};
 pub use inspect::{Force, Inspection, Range, Seen};
 use plan::Plan;
 pub use read::{Arrays, Strips};
+use slab::Company;
 use spare::Spare;
 use stage::Stage;
 pub use walkers::{Activity, Choice, WalkerInspection, WalkerState};
@@ -84,6 +86,8 @@ pub struct World {
     epoch: (u64, f64),
     pub(crate) set: InstructionSet,
     search: Search,
+    /// The other processes, if this is one slab of a world.
+    company: Company,
 }
 
 impl World {
@@ -95,8 +99,13 @@ impl World {
     /// If the scene is not valid, still names a file of agents, or has no room between its obstacles. For
     /// walkers also if a polygon is broken, or one starts inside a wall or has no way to its destination.
     pub fn new(scene: &Scene) -> Result<Self> {
-        scene.validate()?;
-        let mut world = Self::bare(scene);
+        Self::start(scene, Company::default())
+    }
+
+    /// Places this process's share of a scene's agents.
+    fn start(scene: &Scene, company: Company) -> Result<Self> {
+        scene.validate_for(company.ranks())?;
+        let mut world = Self { company, ..Self::bare(scene) };
         world.adopt(Scene { edits: Vec::new(), ..scene.clone() })?;
         world.sort();
         world.let_walkers_in();
@@ -127,6 +136,7 @@ impl World {
             epoch: (0, 0.0),
             set: InstructionSet::default(),
             search: Search::default(),
+            company: Company::default(),
         }
     }
 
@@ -159,6 +169,12 @@ impl World {
     }
 
     fn move_flocks(&mut self) {
+        self.move_to_spares();
+        self.for_each_group(Spare::take_moved);
+    }
+
+    /// Writes each flock's next state to its spare buffer.
+    fn move_to_spares(&mut self) {
         self.sort();
         let Self { stage, plans, grids, spares, topologies, .. } = self;
         topologies.resize_with(plans.len(), Topology::default);
@@ -189,7 +205,6 @@ impl World {
         });
         self.move_driven();
         self.note_arrivals();
-        self.for_each_group(Spare::take_moved);
     }
 
     /// Takes several steps.

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::adopt::take_ids;
+use super::slab::Company;
 use super::stage::{Stage, set_off};
 use crate::Result;
 use crate::scene::{Agents, Group, Object, Scene};
@@ -16,6 +17,8 @@ pub(super) struct Muster<'a> {
     pub cast: Vec<&'a Object>,
     pub scene: &'a Scene,
     pub stage: &'a Stage,
+    /// Those who hold the rest of its agents, and place their share of the new ones.
+    pub company: &'a Company,
 }
 
 /// A group as it is.
@@ -45,14 +48,17 @@ impl Muster<'_> {
         let is_same_cast =
             staying.len() == before.len() && staying.len() == self.cast.len() && moved.is_empty();
         let ids = || self.cast.iter().filter_map(|object| Some(was(object)?.0)).collect();
-        if is_same_cast && present.is_some_and(|it| it.old_stage.is_none() && it.agents.len() == population) {
+        if let Some(Present { agents, old_stage: None, .. }) = present
+            && is_same_cast
+            && self.company.total(agents.len())? == population
+        {
             return Ok((None, ids()));
         }
 
         let mut agents =
             present.map_or_else(|| Columns::new(self.scene.dimensions()), |it| it.agents.clone());
         let members: HashSet<u32> = before.values().filter_map(|object| object.agent).collect();
-        keep_oldest(&mut agents, population - self.cast.len(), &members, &staying);
+        self.keep_oldest(&mut agents, population - self.cast.len(), &members, &staying)?;
         if let Some(old_stage) = present.and_then(|it| it.old_stage) {
             carry_over(&mut agents, old_stage, self.stage)?;
         }
@@ -66,7 +72,7 @@ impl Muster<'_> {
             }
         }
 
-        let mut fresh = take_ids(next_id, population - agents.len())?;
+        let mut fresh = take_ids(next_id, population - self.company.total(agents.len())?)?;
         let joining: Vec<&Object> =
             self.cast.iter().copied().filter(|object| was(object).is_none()).collect();
         self.fill(&mut agents, fresh.clone(), &joining)?;
@@ -78,14 +84,16 @@ impl Muster<'_> {
     /// Adds agents with these `ids`, the first of whom are the members `joining`.
     fn fill(&self, agents: &mut Columns, ids: std::ops::Range<u32>, joining: &[&Object]) -> Result<()> {
         let Self { group, scene, stage, .. } = *self;
+        let mine = self.company.portion(ids.len());
         let mut rows = match &group.agents {
             Some(Agents::File(_)) => return Err(Agents::unread().under(format!("groups.{}", self.name))),
-            Some(Agents::Rows(rows)) => Some(rows.iter()),
+            Some(Agents::Rows(rows)) => Some(rows.iter().skip(mine.start)),
             None => None,
         };
         let (first, nursery) = (agents.len(), stage.nursery(scene, group));
-        agents.resize(first + ids.len());
-        for (nth, id) in ids.enumerate() {
+        agents.resize(first + mine.len());
+        for (at, nth) in (first..).zip(mine) {
+            let id = ids.start + nth as u32;
             let state = match (rows.as_mut().and_then(Iterator::next), joining.get(nth)) {
                 (Some(row), _) => stage.given(id, &row[..scene.dimensions()], &row[scene.dimensions()..])?,
                 (_, Some(object)) => {
@@ -93,17 +101,24 @@ impl Muster<'_> {
                 }
                 _ => set_off(scene, group, id, stage.free_spot(scene, id, nursery)?),
             };
-            agents.set(first + nth, state);
+            agents.set(at, state);
         }
         Ok(())
     }
-}
 
-/// Keeps those `members` who are `staying`, and the oldest `count` of the others.
-fn keep_oldest(agents: &mut Columns, count: usize, members: &HashSet<u32>, staying: &HashSet<u32>) {
-    let mut others: Vec<u32> = agents.ids().iter().copied().filter(|id| !members.contains(id)).collect();
-    let first_to_go = if count < others.len() { *others.select_nth_unstable(count).1 } else { u32::MAX };
-    agents.retain(|id| if members.contains(&id) { staying.contains(&id) } else { id < first_to_go });
+    /// Keeps those `members` who are `staying`, and the oldest `count` of the others.
+    fn keep_oldest(
+        &self,
+        agents: &mut Columns,
+        count: usize,
+        members: &HashSet<u32>,
+        staying: &HashSet<u32>,
+    ) -> Result<()> {
+        let others = agents.ids().iter().copied().filter(|id| !members.contains(id)).collect();
+        let first_to_go = self.company.nth_lowest(others, count)?.unwrap_or(u32::MAX);
+        agents.retain(|id| if members.contains(&id) { staying.contains(&id) } else { id < first_to_go });
+        Ok(())
+    }
 }
 
 /// Moves agents from one stage to the same place on another, or to the nearest free one.

@@ -4,7 +4,7 @@ use super::World;
 use crate::Frame;
 use crate::crowd::Crowd;
 use crate::lanes::mix64;
-use crate::space::columns::{Axes, Columns};
+use crate::space::columns::{Axes, Columns, State};
 use crate::space::grid::Grid;
 
 /// One group's agents as the engine stores them, in an order that changes with every step and edit.
@@ -213,12 +213,15 @@ impl World {
 
     /// A fingerprint of every agent's id, position and velocity, bit for bit. Equal runs have equal hashes.
     pub fn hash(&self) -> u64 {
-        // A sum, so that the order in which agents are stored does not matter.
-        let agents = self.all_grids().flat_map(|grid| grid.agents.iter());
-        agents.fold(0, |sum: u64, state| {
-            let pairs = state.position.into_iter().zip(state.velocity);
-            let words = pairs.map(|(x, v)| u64::from(x.to_bits()) << 32 | u64::from(v.to_bits()));
-            sum.wrapping_add(words.fold(mix64(state.id.into()), |hash, word| mix64(hash ^ word)))
-        })
+        hash_of(self.all_grids().flat_map(|grid| grid.agents.iter()))
     }
+}
+
+/// A sum, so that it does not matter in which order or by which process agents are stored.
+pub(super) fn hash_of(agents: impl Iterator<Item = State>) -> u64 {
+    agents.fold(0, |sum: u64, state| {
+        let pairs = state.position.into_iter().zip(state.velocity);
+        let words = pairs.map(|(x, v)| u64::from(x.to_bits()) << 32 | u64::from(v.to_bits()));
+        sum.wrapping_add(words.fold(mix64(state.id.into()), |hash, word| mix64(hash ^ word)))
+    })
 }

@@ -24,6 +24,13 @@ impl Spare {
         self.sorter.sort(&self.agents, grid, &mut [], set);
     }
 
+    /// Makes the moved agents the grid's, as yet unsorted, and keeps where they were.
+    pub fn swap_moved(&mut self, grid: &mut Grid) {
+        std::mem::swap(&mut self.agents.id, &mut grid.agents.id);
+        std::mem::swap(&mut self.agents, &mut grid.agents);
+        self.edited = true;
+    }
+
     /// Sorts the grid's own agents, if they were edited.
     pub fn take_edited(&mut self, grid: &mut Grid, set: InstructionSet) {
         if std::mem::take(&mut self.edited) {
