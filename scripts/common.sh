@@ -24,6 +24,14 @@ need() {
   [ ${#missing[@]} = 0 ] || apt_install "${missing[@]}"
 }
 
+# Installs Open MPI, and the libclang with which the `mpi` crate reads its header. `--workspace` needs both.
+need_mpi() {
+  need mpirun:openmpi-bin
+  [ -f "$(mpicc --showme:incdirs 2>/dev/null | cut -d ' ' -f 1)/mpi.h" ] || apt_install libopenmpi-dev
+  [ -n "${LIBCLANG_PATH:-}" ] || compgen -G '/usr/lib*/llvm*/lib*/libclang.so' >/dev/null ||
+    compgen -G '/usr/lib*/libclang.so' >/dev/null || apt_install libclang-dev
+}
+
 # python_with ARGUMENT...   Puts a private Python on the PATH, and has pip install these into it.
 python_with() {
   need python3:python3

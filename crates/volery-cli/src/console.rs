@@ -1,12 +1,24 @@
 //! Results on standard output and everything else on standard error. Neither panics when it is closed.
 
 use std::io::{ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use volery_io::{Error, Place, Result};
 
+static IS_MUTED: AtomicBool = AtomicBool::new(false);
+
+/// Has this process print nothing, while another speaks for it, or again all.
+#[cfg(feature = "mpi")]
+pub fn mute(is_muted: bool) {
+    IS_MUTED.store(is_muted, Ordering::Relaxed);
+}
+
 /// Prints a result. A reader that has seen enough, such as `head`, is no failure.
 pub fn print(text: &str) -> Result<()> {
+    if IS_MUTED.load(Ordering::Relaxed) {
+        return Ok(());
+    }
     let mut stdout = anstream::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
@@ -23,7 +35,9 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 
 /// Prints a line that is not a result. If that fails, there is nowhere left to say so.
 pub fn note(line: &str) {
-    writeln!(anstream::stderr(), "{line}").ok();
+    if !IS_MUTED.load(Ordering::Relaxed) {
+        writeln!(anstream::stderr(), "{line}").ok();
+    }
 }
 
 /// Says that a file is complete.

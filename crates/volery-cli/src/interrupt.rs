@@ -24,6 +24,17 @@ impl Interrupt {
         Ok(Self(received))
     }
 
+    /// Also catches `SIGUSR1`, which `mpirun` passes on without killing its ranks a second later.
+    #[cfg(feature = "mpi")]
+    pub fn with_warning(self) -> io::Result<Self> {
+        #[cfg(unix)]
+        {
+            use signal_hook::consts::SIGUSR1;
+            signal_hook::flag::register_usize(SIGUSR1, Arc::clone(&self.0), SIGUSR1 as usize)?;
+        }
+        Ok(self)
+    }
+
     /// After a signal, the exit code by which shells recognise it.
     pub fn exit_code(&self) -> Option<u8> {
         let signal = self.0.load(Ordering::Relaxed);

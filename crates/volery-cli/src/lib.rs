@@ -6,13 +6,16 @@ mod convert;
 mod generate;
 mod interrupt;
 mod journal;
+mod launch;
 mod measure;
 mod outputs;
 mod plots;
 mod progress;
+mod reading;
 mod recording;
 mod run;
 mod scenes;
+mod schema;
 mod search;
 mod studio;
 mod study;
@@ -62,6 +65,9 @@ enum Command {
     Scenes(scenes::Scenes),
     /// Write a scene as TOML, or as the JSON of Brakeza3D
     Convert(convert::Convert),
+    /// Print the JSON Schema of scene files, with which editors complete and check them
+    #[command(after_help = schema::EXAMPLE)]
+    Schema,
     /// Print a crowd of random sizes as a scene file
     Generate(generate::Generate),
     /// Run a scene over many values of its parameters, for a table and a plot
@@ -82,12 +88,14 @@ enum Command {
 
 /// Runs a command line, whose first item is the program's name, and returns the exit code.
 pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    match Arguments::try_parse_from(arguments) {
-        Ok(arguments) => execute(arguments.command).unwrap_or_else(|error| {
+    match (Arguments::try_parse_from(arguments), launch::Launch::find()) {
+        (Ok(arguments), Some(launch)) => launch.execute(arguments.command.as_ref()),
+        (Ok(arguments), None) => execute(arguments.command).unwrap_or_else(|error| {
             console::report(&error);
             FAILURE
         }),
-        Err(answer) => {
+        (Err(answer), launch) => {
+            launch.filter(|_| answer.use_stderr()).into_iter().for_each(launch::Launch::give_way);
             // This is also how clap hands over the help and the version.
             answer.print().ok();
             if answer.use_stderr() { USAGE } else { SUCCESS }
@@ -102,6 +110,7 @@ fn execute(command: Option<Command>) -> Result<u8> {
         Some(Command::Validate(validate)) => return validate.execute(),
         Some(Command::Scenes(scenes)) => scenes.execute()?,
         Some(Command::Convert(convert)) => convert.execute()?,
+        Some(Command::Schema) => schema::execute()?,
         Some(Command::Generate(generate)) => generate.execute()?,
         Some(Command::Sweep(sweep)) => sweep.execute()?,
         Some(Command::Tune(tune)) => tune.execute()?,

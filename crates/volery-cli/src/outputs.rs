@@ -69,6 +69,16 @@ impl Outputs {
 
     /// Opens every output, and stages files for some `more`.
     pub fn open(&self, loaded: &LoadedScene, more: &[PathBuf]) -> Result<(Vec<Output>, Vec<StagedFile>)> {
+        self.open_only(&self.files, loaded, more)
+    }
+
+    /// Like [`Self::open`], for some of the `files`.
+    pub fn open_only(
+        &self,
+        files: &[PathBuf],
+        loaded: &LoadedScene,
+        more: &[PathBuf],
+    ) -> Result<(Vec<Output>, Vec<StagedFile>)> {
         let options = Options { size: self.size, theme: self.theme, speed: self.speed };
         Request {
             scene: &loaded.scene,
@@ -77,7 +87,7 @@ impl Outputs {
             every: self.every,
             options,
         }
-        .open(&self.files, more)
+        .open(files, more)
     }
 }
 

@@ -1,11 +1,15 @@
 //! `volery run`.
 
+#[cfg(feature = "mpi")]
+mod ranks;
+
 use std::path::PathBuf;
 
 use clap::ValueHint;
+use volery::Search;
 use volery::measure::Measure;
 use volery::scene::Setting;
-use volery::{Search, World};
+
 use volery_io::{Error, LoadedScene, Output, Recorder, Result, Sampling, Sink};
 
 use crate::console;
@@ -68,7 +72,7 @@ impl Run {
             let loaded = self.load()?;
             let (mut world, steps) = (loaded.world()?, loaded.scene.steps - loaded.first_step());
             world.set_search(self.search)?;
-            let sampling = self.sampling(&world, &loaded)?;
+            let sampling = self.sampling(&world.period(), &loaded)?;
             let mut checkpoints = self.outputs.checkpoints(loaded.first_step())?;
             // Until here there is nothing to save, and a signal may simply end the process.
             let interrupt = Interrupt::catch()?;
@@ -106,6 +110,7 @@ impl Run {
                 stepping_seconds: outcome.stepping.as_secs_f64(),
                 agent_steps_per_second: outcome.agent_steps_per_second(),
                 threads: rayon::current_num_threads(),
+                ranks: Vec::new(),
                 instruction_set: world.instruction_set().to_string(),
                 search: world.search().name(),
                 hash: console::hash(&world),
@@ -138,7 +143,7 @@ impl Run {
     }
 
     /// What to measure over time, if anything.
-    fn sampling(&self, world: &World, loaded: &LoadedScene) -> Result<Option<Sampling>> {
+    fn sampling(&self, period: &[f64], loaded: &LoadedScene) -> Result<Option<Sampling>> {
         let (burn_in, every, steps) = (self.burn_in.unwrap_or(0), self.outputs.every, loaded.scene.steps);
         if burn_in > steps - steps % every {
             let message = format!("a burn-in of {burn_in} steps leaves no sample in a run of {steps}");
@@ -150,7 +155,7 @@ impl Run {
         let first = frights.next();
         let watched = first.map_or(burn_in, |first| first - 1)
             ..frights.find(|&next| Some(next) > first).unwrap_or(u64::MAX);
-        let sampling = || Sampling { every, burn_in, ..self.recording.sampling(watched, &world.period()) };
+        let sampling = || Sampling { every, burn_in, ..self.recording.sampling(watched, period) };
         Ok((self.burn_in.is_some() || self.recording.is_asked()).then(sampling))
     }
 

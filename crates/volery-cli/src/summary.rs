@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use volery::measure::TrackMeasures;
+use volery::slab::Load;
 use volery::{CrowdMeasures, Flow, Measures};
 use volery_io::{OverTime, Record};
 
@@ -21,9 +22,13 @@ pub struct Summary {
     pub stepping_seconds: f64,
     pub agent_steps_per_second: f64,
     pub threads: usize,
+    /// Each rank's share, if the world was split.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ranks: Vec<Load>,
     pub instruction_set: String,
     pub search: &'static str,
     pub hash: String,
+    /// Those that a split world lacks are NaN.
     pub measures: Measures,
     /// Each size of sub-flock with how many have it, the largest first.
     pub flock_sizes: Vec<[usize; 2]>,
@@ -47,6 +52,7 @@ impl Summary {
         };
         let stepping =
             row("stepping", &format!("{stepping_seconds:.3} s, {rate:.1} million agent-steps a second"));
+        let stepping = stepping + &ranks_row(&self.ranks).unwrap_or_default();
         let agents = counted(self.agents as u64, noun);
         let (rows, hash) = (rows.concat(), row("hash", hash));
         let record: String = self.record.iter().flat_map(record_rows).collect();
@@ -68,18 +74,29 @@ fn figure(number: f64) -> String {
     }
 }
 
+fn ranks_row(loads: &[Load]) -> Option<String> {
+    let agents = || loads.iter().map(|load| load.agents as u64);
+    let (fewest, most) = (indicatif::HumanCount(agents().min()?), counted(agents().max()?, "agent"));
+    Some(row("ranks", &format!("{}, with {fewest} to {most} each", loads.len())))
+}
+
 fn flock_rows(measures: &Measures, sizes: &[[usize; 2]]) -> Vec<String> {
     let sizes = sizes.iter().flat_map(|&[size, count]| std::iter::repeat_n(size.to_string(), count));
     let sizes: Vec<String> = sizes.take(5).chain((measures.flocks > 5.0).then(|| "...".into())).collect();
     let of = if sizes.is_empty() { "" } else { ", of " };
-    vec![
+    let mut rows = vec![
         row("polarization", &format!("{:.3}", measures.polarization)),
         row("mean speed", &format!("{:.3}", measures.mean_speed)),
         row("mean neighbours", &format!("{:.1}", measures.mean_neighbors)),
         row("milling", &format!("{:.3}", measures.milling)),
-        row("nearest other", &figure(measures.nearest_distance)),
-        row("sub-flocks", &format!("{}{of}{}", measures.flocks, sizes.join(", "))),
-    ]
+    ];
+    if measures.flocks.is_nan() {
+        rows.push(row("left out", "nearest other and sub-flocks, which need one process"));
+    } else {
+        rows.push(row("nearest other", &figure(measures.nearest_distance)));
+        rows.push(row("sub-flocks", &format!("{}{of}{}", measures.flocks, sizes.join(", "))));
+    }
+    rows
 }
 
 /// A table of the measures over time, and the turning front.

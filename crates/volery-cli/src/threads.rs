@@ -15,9 +15,15 @@ pub struct Threads {
 impl Threads {
     /// Does `work` inside a pool, from where the engine reaches the other threads soonest.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        self.install_or(0, work)
+    }
+
+    /// Like [`Self::install`], with the `usual` number of threads in place of one per core, unless that is 0.
+    pub fn install_or<T: Send>(&self, usual: usize, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         // Taking the calling thread into the pool would bind it for good, and the caller may be a host
         // program that runs a second command.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(usual, usize::from)).build();
         pool.map_err(|error| Error::new(format!("cannot start the threads: {error}")))?.install(work)
     }
 }

@@ -31,7 +31,7 @@ pub use output::{Output, StagedFile};
 pub use recorder::{OverTime, Record, RecordFiles, Recorder, Sampling};
 pub use run::{Outcome, Sink, run};
 pub use scene::{LoadedScene, MAX_SCENE_BYTES};
-pub use snapshot::{Checkpoints, FinalSnapshot, is_snapshot, save_snapshot};
+pub use snapshot::{Checkpoints, FinalSnapshot, fill_snapshot, is_snapshot, save_snapshot};
 #[cfg(feature = "parquet")]
 pub use trajectory::ParquetTrajectory;
 pub use trajectory::{CsvTrajectory, JuelichTrajectory, XyzTrajectory};

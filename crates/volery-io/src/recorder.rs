@@ -29,6 +29,13 @@ pub struct Sampling {
     pub turn: Option<(Range<u64>, Turn)>,
 }
 
+impl Sampling {
+    /// Whether a run is sampled at a `step`. During the burn-in that is only for the rows of a time `series`.
+    pub fn is_due(&self, step: u64, series: bool) -> bool {
+        step % self.every == 0 && (step >= self.burn_in || series)
+    }
+}
+
 /// The tables that a [`Recorder`] writes, as CSV.
 #[derive(Debug, Default)]
 pub struct RecordFiles {
@@ -115,6 +122,29 @@ impl<'a> Recorder<'a> {
         if let Some(link) = self.sampling.link {
             flock = flock.linked(link);
         }
+        let values: Vec<_> = self.sampling.measures.iter().map(|&measure| flock.get(measure)).collect();
+        self.enter(step, time, flock.len(), &values, crowd)?;
+        if let Some(sheet) = self.correlation.as_mut().filter(|_| step >= self.sampling.burn_in) {
+            let found = flock.correlation();
+            for ((&distance, &value), &pairs) in found.distances.iter().zip(&found.values).zip(&found.pairs) {
+                sheet.row([step as f64, distance, value, pairs as f64].map(Some))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Enters a sample of so many `agents` that was taken elsewhere, with a value for each of the measures.
+    ///
+    /// # Errors
+    /// If a file cannot be written.
+    pub fn enter(
+        &mut self,
+        step: u64,
+        time: Option<f64>,
+        agents: usize,
+        values: &[Option<f64>],
+        crowd: Option<&CrowdMeasures>,
+    ) -> io::Result<()> {
         let (measures, crowd) = (&self.sampling.measures, crowd.map(crowd_columns).unwrap_or_default());
         if self.columns.is_none() {
             let names = measures.iter().map(|measure| measure.name()).chain(crowd.keys().map(String::as_str));
@@ -124,22 +154,15 @@ impl<'a> Recorder<'a> {
             })?;
         }
         let counts = step >= self.sampling.burn_in;
-        let mut row = vec![Some(step as f64), time, Some(flock.len() as f64)];
+        let mut row = vec![Some(step as f64), time, Some(agents as f64)];
         for (at, (name, series)) in self.columns.iter_mut().flatten().enumerate() {
-            let value =
-                measures.get(at).map_or_else(|| crowd.get(name).copied(), |&measure| flock.get(measure));
+            let value = values.get(at).copied().unwrap_or_else(|| crowd.get(name).copied());
             value.into_iter().filter(|_| counts).for_each(|value| series.push(value));
             row.push(value);
         }
         self.series.iter_mut().try_for_each(|sheet| sheet.row(row.iter().copied()))?;
         if counts {
-            self.agents.push(flock.len() as f64);
-        }
-        if let Some(sheet) = self.correlation.as_mut().filter(|_| counts) {
-            let found = flock.correlation();
-            for ((&distance, &value), &pairs) in found.distances.iter().zip(&found.values).zip(&found.pairs) {
-                sheet.row([step as f64, distance, value, pairs as f64].map(Some))?;
-            }
+            self.agents.push(agents as f64);
         }
         Ok(())
     }
@@ -196,11 +219,11 @@ impl Sink for Recorder<'_> {
     }
 
     fn look(&mut self, world: &World) -> io::Result<()> {
-        let (Sampling { every, burn_in, with_crowd, .. }, step) = (&self.sampling, world.steps_taken());
-        if step % *every != 0 || (step < *burn_in && self.series.is_none()) {
+        let step = world.steps_taken();
+        if !self.sampling.is_due(step, self.series.is_some()) {
             return Ok(());
         }
-        let crowd = with_crowd.then(|| world.crowd_measures()).flatten();
+        let crowd = self.sampling.with_crowd.then(|| world.crowd_measures()).flatten();
         self.sample(step, Some(world.time()), world.flock(), crowd.as_ref())
     }
 

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use volery::scene::{Agents, Builtin, Setting, TextError};
+use volery::scene::{Agents, Builtin, Edit, Setting, TextError};
+use volery::slab::{Peers, Slab};
 use volery::{Scene, Snapshot, World};
 
 use crate::agents::blame_walker;
@@ -103,16 +104,49 @@ impl LoadedScene {
     /// The saved world, with what has been changed in the scene since as an edit.
     fn resumed(&self) -> Result<World> {
         let mut world = snapshot::open(&self.source.name, Snapshot::restore)?;
-        let mut scene = Scene { results: None, ..self.scene.clone() };
-        if self.source.scene.as_ref().is_some_and(|saved| saved.edits != scene.edits) {
-            world.schedule(&scene.edits);
+        if let Some(edits) = self.new_edits() {
+            world.schedule(edits);
         }
-        scene.edits.clear();
-        for (object, saved) in scene.objects.iter_mut().zip(&world.scene().objects) {
+        world.edit(|saved| self.bring_up(saved)).map_err(|cause| blame_setting(cause, &self.settings))?;
+        Ok(world)
+    }
+
+    /// The scheduled edits, if they are not those of the snapshot.
+    fn new_edits(&self) -> Option<&[Edit]> {
+        self.source
+            .scene
+            .as_ref()
+            .filter(|saved| saved.edits != self.scene.edits)
+            .map(|_| &self.scene.edits[..])
+    }
+
+    /// Makes the scene of a `saved` world this one.
+    fn bring_up(&self, saved: &mut Scene) {
+        let mut scene = Scene { results: None, edits: Vec::new(), ..self.scene.clone() };
+        for (object, saved) in scene.objects.iter_mut().zip(&saved.objects) {
             object.agent = saved.agent;
         }
-        world.edit(|present| *present = scene).map_err(|cause| blame_setting(cause, &self.settings))?;
-        Ok(world)
+        *saved = scene;
+    }
+
+    /// Like [`LoadedScene::world`], for one rank's slab of it.
+    ///
+    /// # Errors
+    /// If the engine cannot set the scene up, or split it.
+    pub fn slab(&self, peers: Arc<dyn Peers>) -> Result<Slab> {
+        let blame = |cause: volery::Error| {
+            let depth = |path: &str| keys(path).count().min(keys(&cause.key).count());
+            let is_set =
+                self.settings.iter().any(|set| shared_keys(&set.path, &cause.key) == depth(&set.path));
+            if is_set { blame_setting(cause, &self.settings) } else { self.blame(cause) }
+        };
+        if !self.is_snapshot() {
+            return Slab::new(&self.scene, peers).map_err(blame);
+        }
+        let mut slab = snapshot::open(&self.source.name, |saved| Slab::restore(saved, peers))?;
+        self.new_edits().map_or(Ok(()), |edits| slab.schedule(edits)).map_err(blame)?;
+        slab.edit(|saved| self.bring_up(saved)).map_err(blame)?;
+        Ok(slab)
     }
 
     /// The scene's world at step 0, or a snapshot's as it was saved.

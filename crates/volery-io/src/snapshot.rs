@@ -21,14 +21,22 @@ pub fn is_snapshot(path: &Path) -> bool {
 /// If it cannot be written.
 pub fn save_snapshot(world: &World, path: &Path) -> Result<()> {
     for file in StagedFile::create_all(&[path.into()], &[])? {
-        file.open().and_then(|opened| write(world, &opened)).map_err(|error| file.blame(&error))?;
+        fill_snapshot(&file, |opened| world.save(opened))?;
         file.commit()?;
     }
     Ok(())
 }
 
-fn write(world: &World, file: &File) -> io::Result<()> {
-    world.save(file)?;
+/// Has `save` write a snapshot to a `file`, which is then on the disk and ready to be committed.
+///
+/// # Errors
+/// Those of `save`, or if it cannot be written. They name the file.
+pub fn fill_snapshot(file: &StagedFile, save: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
+    file.open().and_then(|opened| write(&opened, save)).map_err(|error| file.blame(&error))
+}
+
+fn write(file: &File, save: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
+    save(file)?;
     // A full disk may show only now, and after a power cut a renamed file could otherwise be empty.
     if file.metadata()?.is_file() { file.sync_all() } else { Ok(()) }
 }
@@ -55,7 +63,7 @@ impl Sink for FinalSnapshot {
     }
 
     fn look_last(&mut self, world: &World) -> io::Result<()> {
-        write(world, &self.0)
+        write(&self.0, |file| world.save(file))
     }
 
     fn finish(&mut self) -> io::Result<()> {
@@ -74,6 +82,13 @@ pub struct Checkpoints {
     pub first_step: u64,
 }
 
+impl Checkpoints {
+    /// Whether it saves the world at a `step`.
+    pub fn is_due(&self, step: u64) -> bool {
+        step != self.first_step && step % self.every == 0
+    }
+}
+
 impl Sink for Checkpoints {
     fn wants(&self, _step: u64, _is_last: bool) -> bool {
         false
@@ -84,7 +99,7 @@ impl Sink for Checkpoints {
     }
 
     fn look(&mut self, world: &World) -> io::Result<()> {
-        if world.steps_taken() == self.first_step || world.steps_taken() % self.every != 0 {
+        if !self.is_due(world.steps_taken()) {
             return Ok(());
         }
         self.paths

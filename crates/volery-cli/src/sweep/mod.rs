@@ -1,5 +1,7 @@
 //! `volery sweep`.
 
+#[cfg(feature = "mpi")]
+mod ranks;
 mod report;
 mod watcher;
 
@@ -10,7 +12,8 @@ use clap::{ValueHint, value_parser};
 use volery::Scene;
 use volery::scene::{MAX_AGENTS, Setting};
 use volery_io::{LoadedScene, Result};
-use volery_lab::sweep::{self, Plan, Table, Variation};
+use volery_lab::Journal;
+use volery_lab::sweep::{self, Plan, Table, Variation, Watch};
 
 use self::watcher::Watcher;
 use crate::console;
@@ -85,26 +88,29 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn execute(&self) -> Result<()> {
-        self.threads.install(|| {
-            let watcher = Mutex::new(Watcher::new());
-            let loaded = self.load()?;
-            let sweep = self.sweep(&loaded.scene);
-            let (plan, names) = (Plan::new(&loaded, &sweep)?, self.outputs());
-            let table = self.journal.keep(&names[0], &names, &plan.inputs(), |journal| {
-                let table = plan.run(Some(journal), &|progress| {
-                    watcher.lock().unwrap_or_else(PoisonError::into_inner).show(progress);
-                    true
-                })?;
-                self.write(&table, &names).map(|()| table)
+        self.threads.install(|| self.conduct(|plan, journal, watch| plan.run(Some(journal), watch)))
+    }
+
+    /// Does all but the runs, which it leaves to `run`.
+    fn conduct(&self, run: impl FnOnce(&Plan, &mut Journal, Watch) -> Result<Table>) -> Result<()> {
+        let watcher = Mutex::new(Watcher::new());
+        let loaded = self.load()?;
+        let sweep = self.sweep(&loaded.scene);
+        let (plan, names) = (Plan::new(&loaded, &sweep)?, self.outputs());
+        let table = self.journal.keep(&names[0], &names, &plan.inputs(), |journal| {
+            let table = run(&plan, journal, &|progress| {
+                watcher.lock().unwrap_or_else(PoisonError::into_inner).show(progress);
+                true
             })?;
-            console::warn(&report::warnings(&table));
-            if self.json {
-                let seconds = watcher.into_inner().unwrap_or_else(PoisonError::into_inner).seconds();
-                console::print_json(&report::json(&table, seconds)?)
-            } else {
-                console::print(&report::text(&table)?)
-            }
-        })
+            self.write(&table, &names).map(|()| table)
+        })?;
+        console::warn(&report::warnings(&table));
+        if self.json {
+            let seconds = watcher.into_inner().unwrap_or_else(PoisonError::into_inner).seconds();
+            console::print_json(&report::json(&table, seconds)?)
+        } else {
+            console::print(&report::text(&table)?)
+        }
     }
 
     fn load(&self) -> Result<LoadedScene> {

@@ -111,3 +111,17 @@ fn a_bad_output_is_refused_before_stepping_and_touches_nothing() {
     assert_eq!(folder.names(), ["folder.gif", "old.csv", "scene.toml", "start.csv"]);
     assert_eq!(folder.read("old.csv"), "old");
 }
+
+#[test]
+#[cfg(not(feature = "mpi"))]
+fn without_mpi_several_ranks_refuse_to_write_the_same_files() {
+    let folder = Folder::new();
+    let rank_0_of = |ranks| {
+        let mut command = folder.command("run scene.toml --out a.csv");
+        command.env("OMPI_COMM_WORLD_RANK", "0").env("OMPI_COMM_WORLD_SIZE", ranks);
+        command
+    };
+    refused(&mut rank_0_of("4"), &["without the cargo feature `mpi`", "4 ranks"]);
+    assert_eq!(folder.names(), ["scene.toml"]);
+    assert!(rank_0_of("1").output().unwrap().status.success());
+}

@@ -24,7 +24,7 @@ mod table;
 mod variation;
 
 pub use self::plan::Plan;
-pub use self::run::Progress;
+pub use self::run::{Progress, Watch};
 pub use self::table::{Estimate, Mean, Row, Table};
 pub use self::variation::Variation;
 

@@ -83,6 +83,11 @@ impl Request<'_> {
     }
 }
 
+/// Whether a file is a picture, a video or a bake, which needs all agents of a step at once.
+pub fn is_drawn(file: &Path) -> bool {
+    matches!(kind_of(file), Ok(Kind::Picture(_) | Kind::Glb))
+}
+
 fn kind_of(file: &Path) -> Result<Kind> {
     let given = file.extension().unwrap_or_default();
     let known = EXTENSIONS.iter().find(|(extension, _)| given.eq_ignore_ascii_case(extension));

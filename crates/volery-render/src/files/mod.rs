@@ -16,7 +16,7 @@ use volery::Scene;
 use volery_io::{Sink, StagedFile};
 
 pub use self::glb::Bake;
-pub use self::kinds::Request;
+pub use self::kinds::{Request, is_drawn};
 use self::quantize::Quantizer;
 use self::still::Still;
 use self::video::Video;
