@@ -75,7 +75,8 @@ impl Launch {
         let session = match volery_mpi::Session::start() {
             Ok(session) if session.ranks().ranks() == self.ranks => session,
             Ok(_) => {
-                return self.refuse("the launcher does not suit the MPI library that `volery` was built with");
+                return self
+                    .refuse("the launcher does not suit the MPI library that `volery` was built with");
             }
             Err(error) => return self.refuse(&error.message),
         };

@@ -3,6 +3,7 @@
 mod bench;
 mod console;
 mod convert;
+mod device;
 mod generate;
 mod interrupt;
 mod journal;

@@ -13,6 +13,7 @@ use volery::scene::Setting;
 use volery_io::{Error, LoadedScene, Output, Recorder, Result, Sampling, Sink};
 
 use crate::console;
+use crate::device::{self, Device};
 use crate::interrupt::Interrupt;
 use crate::outputs::Outputs;
 use crate::progress::Progress;
@@ -55,6 +56,8 @@ pub struct Run {
     #[arg(long, default_value = "grid", value_parser = crate::search::parser())]
     search: Search,
     #[command(flatten)]
+    device: Device,
+    #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     outputs: Outputs,
@@ -72,6 +75,8 @@ impl Run {
             let loaded = self.load()?;
             let (mut world, steps) = (loaded.world()?, loaded.scene.steps - loaded.first_step());
             world.set_search(self.search)?;
+            let mut device = self.device.open()?;
+            device.iter_mut().try_for_each(|device| device.go_ahead(&mut world, 0).map(drop))?;
             let sampling = self.sampling(&world.period(), &loaded)?;
             let mut checkpoints = self.outputs.checkpoints(loaded.first_step())?;
             // Until here there is nothing to save, and a signal may simply end the process.
@@ -84,11 +89,12 @@ impl Run {
             sinks.extend(recorder.as_mut().map(|recorder| recorder as &mut dyn Sink));
             sinks.extend(checkpoints.as_mut().map(|checkpoints| checkpoints as &mut dyn Sink));
             let mut progress = Progress::new(steps, "step");
-            let outcome = volery_io::run(&mut world, steps, &mut sinks, |done| {
+            let outcome = volery_io::run_on(device.as_mut(), &mut world, steps, &mut sinks, |done| {
                 progress.update(done);
                 interrupt.exit_code().is_none()
             })?;
             drop(progress);
+            device.iter_mut().try_for_each(|device| device.fetch(&mut world))?;
             let record = recorder.map(Recorder::close).transpose()?;
             outputs.into_iter().try_for_each(Output::commit)?;
             tables.commit()?;
@@ -109,6 +115,7 @@ impl Run {
                 interrupted: outcome.steps < steps && !world.is_finished(),
                 stepping_seconds: outcome.stepping.as_secs_f64(),
                 agent_steps_per_second: outcome.agent_steps_per_second(),
+                device: device::name(device.as_ref()),
                 threads: rayon::current_num_threads(),
                 ranks: Vec::new(),
                 instruction_set: world.instruction_set().to_string(),

@@ -11,6 +11,7 @@ use volery_studio::server::{DEFAULT_PORT, Opening, Server};
 use volery_studio::{FIRST_SCENE, Limits, RECORDINGS, Recording};
 
 use crate::console;
+use crate::device::Device;
 use crate::interrupt::Interrupt;
 use crate::reading::Reading;
 
@@ -36,6 +37,8 @@ pub struct Studio {
     #[arg(long)]
     no_open: bool,
     #[command(flatten)]
+    device: Device,
+    #[command(flatten)]
     reading: Reading,
 }
 
@@ -43,7 +46,10 @@ impl Studio {
     /// Serves until a signal asks it to stop.
     pub fn execute(&self) -> Result<()> {
         let path = self.scene.as_deref().unwrap_or(Path::new(FIRST_SCENE));
-        let opening = self.opening(path)?;
+        let mut opening = self.opening(path)?;
+        if let Some(gpu) = self.device.gpu()? {
+            opening = opening.with_device(move || gpu.offload());
+        }
         let server = Server::bind(self.port).map_err(|error| self.explain(&error))?;
         let (url, interrupt) = (server.url(), Interrupt::catch()?);
         std::thread::Builder::new().spawn(move || server.serve(opening))?;

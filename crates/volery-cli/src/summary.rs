@@ -21,6 +21,7 @@ pub struct Summary {
     pub interrupted: bool,
     pub stepping_seconds: f64,
     pub agent_steps_per_second: f64,
+    pub device: String,
     pub threads: usize,
     /// Each rank's share, if the world was split.
     #[serde(skip_serializing_if = "Vec::is_empty")]

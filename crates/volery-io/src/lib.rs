@@ -14,6 +14,8 @@
 mod agents;
 mod carried;
 mod error;
+#[cfg(feature = "devices")]
+mod offloaded;
 mod output;
 mod recorder;
 pub mod row;
@@ -27,9 +29,11 @@ mod trajectory;
 
 pub use agents::{MAX_TABLE_BYTES, read_agents, read_walkers};
 pub use error::{Error, Line, Place, Result};
+#[cfg(feature = "devices")]
+pub use offloaded::run_on;
 pub use output::{Output, StagedFile};
 pub use recorder::{OverTime, Record, RecordFiles, Recorder, Sampling};
-pub use run::{Outcome, Sink, run};
+pub use run::{Glance, Interest, Outcome, Sink, run};
 pub use scene::{LoadedScene, MAX_SCENE_BYTES};
 pub use snapshot::{Checkpoints, FinalSnapshot, fill_snapshot, is_snapshot, save_snapshot};
 #[cfg(feature = "parquet")]

@@ -8,7 +8,7 @@ use tempfile::TempPath;
 use volery::{Frame, Scene, World};
 
 use crate::text::folder_of;
-use crate::{Error, Result, Sink};
+use crate::{Error, Glance, Interest, Result, Sink};
 
 /// A file that is written beside its target, and takes the target's place only when it is complete.
 ///
@@ -172,6 +172,14 @@ impl Sink for Output {
 
     fn write(&mut self, frame: &Frame, scene: &Scene) -> io::Result<()> {
         self.sink.write(frame, scene).map_err(|error| naming(&self.file.name, &error))
+    }
+
+    fn looks_at(&self, step: u64) -> Interest {
+        self.sink.looks_at(step)
+    }
+
+    fn glance(&mut self, glance: Glance) -> io::Result<()> {
+        self.sink.glance(glance).map_err(|error| naming(&self.file.name, &error))
     }
 
     fn look(&mut self, world: &World) -> io::Result<()> {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use volery::measure::{Flock, Front, Link, Measure, Series, Statistics, Turn};
 use volery::{CrowdMeasures, Frame, Scene, World};
 
-use crate::{Sink, StagedFile};
+use crate::{Glance, Interest, Sink, StagedFile};
 
 /// What a [`Recorder`] measures, and when.
 #[derive(Clone, Debug)]
@@ -218,12 +218,19 @@ impl Sink for Recorder<'_> {
         Ok(())
     }
 
+    fn looks_at(&self, step: u64) -> Interest {
+        let is_plain = self.sampling.measures == [Measure::Polarization] && self.correlation.is_none();
+        let interest = if is_plain { Interest::Polarization } else { Interest::World };
+        interest.only_if(self.sampling.is_due(step, self.series.is_some()))
+    }
+
+    fn glance(&mut self, Glance { step, time, agents, polarization }: Glance) -> io::Result<()> {
+        self.enter(step, Some(time), agents, &[Some(polarization)], None)
+    }
+
     fn look(&mut self, world: &World) -> io::Result<()> {
-        let step = world.steps_taken();
-        if !self.sampling.is_due(step, self.series.is_some()) {
-            return Ok(());
-        }
-        let crowd = self.sampling.with_crowd.then(|| world.crowd_measures()).flatten();
+        let (step, crowd) =
+            (world.steps_taken(), self.sampling.with_crowd.then(|| world.crowd_measures()).flatten());
         self.sample(step, Some(world.time()), world.flock(), crowd.as_ref())
     }
 

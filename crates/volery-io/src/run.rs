@@ -20,7 +20,21 @@ pub trait Sink {
     /// If it cannot be written, which ends the run.
     fn write(&mut self, frame: &Frame, scene: &Scene) -> io::Result<()>;
 
-    /// Looks at the world itself, at the start and after every step, which needs no frame.
+    /// What it needs to see at `step`, other than a frame.
+    fn looks_at(&self, _step: u64) -> Interest {
+        Interest::Nothing
+    }
+
+    /// Takes the polarization in place of a [look](Sink::look), if that is all it asked for and the agents are on
+    /// another device.
+    ///
+    /// # Errors
+    /// As for [`Sink::write`].
+    fn glance(&mut self, _glance: Glance) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Looks at the world itself, at a step in which it has an [interest](Sink::looks_at).
     ///
     /// # Errors
     /// As for [`Sink::write`].
@@ -41,6 +55,37 @@ pub trait Sink {
     /// # Errors
     /// If that cannot be written.
     fn finish(&mut self) -> io::Result<()>;
+}
+
+/// What a [`Sink`] needs to see of a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Interest {
+    /// Nothing at all.
+    Nothing,
+    /// A [`Glance`] will do.
+    Polarization,
+    /// The whole world.
+    World,
+}
+
+impl Interest {
+    /// This, if a step `is_due`, and else nothing.
+    pub fn only_if(self, is_due: bool) -> Self {
+        if is_due { self } else { Self::Nothing }
+    }
+}
+
+/// What another device can tell of a world without sending its agents back.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Glance {
+    /// How many steps it has taken.
+    pub step: u64,
+    /// The simulated time.
+    pub time: f64,
+    /// How many agents it has.
+    pub agents: usize,
+    /// The length of their mean heading.
+    pub polarization: f64,
 }
 
 /// What a [`run`] did.
@@ -79,16 +124,8 @@ pub fn run(
     let mut frame = Frame::default();
     loop {
         let is_last = outcome.steps == steps || world.is_finished() || !proceed(outcome.steps);
-        let step = world.steps_taken();
-        sinks.iter_mut().try_for_each(|sink| sink.look(world))?;
-        for (order, sink) in sinks.iter_mut().filter(|sink| sink.wants(step, is_last)).enumerate() {
-            if order == 0 {
-                world.read(&mut frame);
-            }
-            sink.write(&frame, world.scene())?;
-        }
+        offer(world, &mut frame, sinks, is_last)?;
         if is_last {
-            sinks.iter_mut().try_for_each(|sink| sink.look_last(world).and_then(|()| sink.finish()))?;
             return Ok(outcome);
         }
         outcome.agent_steps += world.len() as u64;
@@ -100,4 +137,28 @@ pub fn run(
             return Err(io::Error::other(error.clone()));
         }
     }
+}
+
+/// Shows the world to the sinks that want it now, and finishes them if this step `is_last`.
+pub(crate) fn offer(
+    world: &World,
+    frame: &mut Frame,
+    sinks: &mut [&mut dyn Sink],
+    is_last: bool,
+) -> io::Result<()> {
+    let step = world.steps_taken();
+    sinks
+        .iter_mut()
+        .filter(|sink| sink.looks_at(step) != Interest::Nothing)
+        .try_for_each(|sink| sink.look(world))?;
+    for (order, sink) in sinks.iter_mut().filter(|sink| sink.wants(step, is_last)).enumerate() {
+        if order == 0 {
+            world.read(frame);
+        }
+        sink.write(frame, world.scene())?;
+    }
+    sinks
+        .iter_mut()
+        .filter(|_| is_last)
+        .try_for_each(|sink| sink.look_last(world).and_then(|()| sink.finish()))
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use volery::{Frame, Scene, Snapshot, World};
 
 use crate::text::unreadable;
-use crate::{Error, Result, Sink, StagedFile};
+use crate::{Error, Interest, Result, Sink, StagedFile};
 
 /// Whether a file's name says that it is a snapshot.
 pub fn is_snapshot(path: &Path) -> bool {
@@ -98,10 +98,11 @@ impl Sink for Checkpoints {
         Ok(())
     }
 
+    fn looks_at(&self, step: u64) -> Interest {
+        Interest::World.only_if(self.is_due(step))
+    }
+
     fn look(&mut self, world: &World) -> io::Result<()> {
-        if !self.is_due(world.steps_taken()) {
-            return Ok(());
-        }
         self.paths
             .iter()
             .try_for_each(|path| save_snapshot(world, path).map_err(|e| io::Error::other(e.cause)))

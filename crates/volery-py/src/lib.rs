@@ -10,6 +10,7 @@ mod measure;
 mod names;
 mod run;
 mod scene;
+mod state;
 mod tape;
 mod world;
 

@@ -15,6 +15,10 @@ use crate::errors::bad_input;
 pub struct Selection(Option<Vec<String>>, Option<f64>);
 
 impl Selection {
+    pub fn is_everybody(&self) -> bool {
+        self.0.is_none()
+    }
+
     /// Those agents of a world.
     pub fn flock(self, world: &World) -> Result<Flock<'_>> {
         let groups = &world.scene().groups;

@@ -13,8 +13,8 @@ use volery_render::Theme;
 use volery_render::files::{Options, Request, SPEEDS};
 use volery_render::paint::Size;
 
+use crate::state::State;
 use crate::tape::{Tape, Taping};
-use crate::world::State;
 
 /// A world that is about to be stepped.
 pub struct Run<'a> {
@@ -26,7 +26,9 @@ pub struct Run<'a> {
 impl Run<'_> {
     /// The one place where Python's steps are taken.
     pub fn take(self, steps: u64, sinks: &mut [&mut dyn Sink]) -> io::Result<()> {
-        volery_io::run(&mut self.state.world, steps, sinks, |_| (self.goes_on)()).map(drop)
+        let State { world, gpu, .. } = self.state;
+        volery_io::run_on(gpu.as_mut().map(|(_, offload)| offload), world, steps, sinks, |_| (self.goes_on)())
+            .map(drop)
     }
 
     /// Keeps the present frame and every so many after it, or only their measures.
@@ -44,7 +46,7 @@ impl Run<'_> {
 
     /// Writes files as the command line does. Those of a run that is stopped are complete up to there.
     pub fn write(self, steps: u64, every: NonZeroU64, files: &[PathBuf], style: Style) -> io::Result<()> {
-        let State { world, origin, is_edited } = &*self.state;
+        let State { world, origin, is_edited, .. } = &*self.state;
         // Some files carry their scene, and the original also has the starts and the edits to come.
         let scene = origin.as_ref().filter(|_| !is_edited).map_or(world.scene(), |origin| &origin.scene);
         let scene =

@@ -8,9 +8,11 @@ use std::path::PathBuf;
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use volery::measure::Measure;
 use volery::{Frame, Scene, World};
 use volery_io::Sink;
 use volery_io::tracks::{self, Options, Watcher};
+use volery_io::{Glance, Interest};
 
 use crate::crew::{Alarm, Crew};
 use crate::errors::bad_input;
@@ -120,15 +122,24 @@ impl Sink for Taping {
         self.tape.keep(frame)
     }
 
+    fn looks_at(&self, step: u64) -> Interest {
+        let is_plain = self.measures.iter().all(|name| name == Measure::Polarization.name());
+        if is_plain { Interest::Polarization } else { Interest::World }.only_if(self.is_due(step))
+    }
+
+    fn glance(&mut self, Glance { step, time, agents, polarization }: Glance) -> io::Result<()> {
+        self.tape.mark(step, time, agents);
+        self.tape.measures.extend(self.measures.iter().map(|_| polarization));
+        Ok(())
+    }
+
     fn look(&mut self, world: &World) -> io::Result<()> {
-        if self.is_due(world.steps_taken()) {
-            self.tape.mark(world.steps_taken(), world.time(), world.len());
-            let mut flock = None;
-            for name in &self.measures {
-                // An edit may have taken a line or an area away.
-                let value = measure::named(flock.get_or_insert_with(|| world.flock()), Some(world), name);
-                self.tape.measures.push(value.unwrap_or(f64::NAN));
-            }
+        self.tape.mark(world.steps_taken(), world.time(), world.len());
+        let mut flock = None;
+        for name in &self.measures {
+            // An edit may have taken a line or an area away.
+            let value = measure::named(flock.get_or_insert_with(|| world.flock()), Some(world), name);
+            self.tape.measures.push(value.unwrap_or(f64::NAN));
         }
         Ok(())
     }

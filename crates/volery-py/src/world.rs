@@ -9,8 +9,8 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::PyBytes;
+use volery::measure::Measure;
 use volery::{Error, Search};
-use volery_io::LoadedScene;
 
 use crate::crew::{self, Crew};
 use crate::errors::{bad_input, bad_scene, bad_value, failed_run};
@@ -18,6 +18,7 @@ use crate::measure::{self, Selection};
 use crate::names;
 use crate::run::{Look, Run};
 use crate::scene::Scene;
+use crate::state::State;
 use crate::tape::Columns;
 
 /// A world, and the threads that it may use.
@@ -29,30 +30,30 @@ pub struct World {
     crew: Crew,
 }
 
-/// What one thread at a time may touch.
-#[derive(Clone)]
-pub struct State {
-    pub world: volery::World,
-    /// The scene that it was made from.
-    pub origin: Option<Arc<LoadedScene>>,
-    /// Whether that scene no longer gives this run.
-    pub is_edited: bool,
-}
-
 type Rows<'py> = PyReadonlyArray2<'py, f64>;
 
 impl World {
     /// A world that comes from no scene of Python's.
     pub fn adopt(world: volery::World, threads: usize) -> Self {
-        Self::of(State { world, origin: None, is_edited: true }, Crew { threads })
+        Self::of(State { world, origin: None, is_edited: true, gpu: None }, Crew { threads })
     }
 
     fn of(state: State, crew: Crew) -> Self {
         Self { state: state.into(), queue: Mutex::default(), crew }
     }
 
-    /// The one way to the engine's world.
+    /// The engine's world, with its agents up to date.
     fn lock(&self, py: Python) -> PyResult<MutexGuard<'_, State>> {
+        let mut guard = self.lock_as_it_is(py)?;
+        if guard.lag() > 0 {
+            let state = &mut *guard;
+            self.crew.brief(py, state.world.len(), || state.fetch())?.map_err(bad_scene)?;
+        }
+        Ok(guard)
+    }
+
+    /// The one way to the engine's world. It leaves the agents on their device.
+    fn lock_as_it_is(&self, py: Python) -> PyResult<MutexGuard<'_, State>> {
         if crew::is_handling_signal() && matches!(self.state.try_lock(), Err(TryLockError::WouldBlock)) {
             return Err(PyRuntimeError::new_err("a signal handler cannot use a world that is being stepped"));
         }
@@ -109,7 +110,16 @@ impl World {
         writes: bool,
         job: impl FnOnce(Run) -> std::io::Result<T> + Send,
     ) -> PyResult<T> {
-        let state = &mut *self.lock(py)?;
+        self.run_in(py, &mut *self.lock(py)?, writes, job)
+    }
+
+    fn run_in<T: Send>(
+        &self,
+        py: Python,
+        state: &mut State,
+        writes: bool,
+        job: impl FnOnce(Run) -> std::io::Result<T> + Send,
+    ) -> PyResult<T> {
         let result = if !writes && self.crew.is_alone(state.world.len()) {
             crew::long_alone(py, |goes_on| job(Run { state, goes_on }))
         } else {
@@ -125,7 +135,7 @@ impl World {
     fn new(py: Python, scene: &Scene, threads: usize) -> PyResult<Self> {
         let (crew, loaded) = (Crew { threads }, &scene.0);
         let world = crew.brief(py, loaded.scene.population(), || loaded.world())?.map_err(bad_scene)?;
-        Ok(Self::of(State { world, origin: Some(Arc::clone(loaded)), is_edited: false }, crew))
+        Ok(Self::of(State { world, origin: Some(Arc::clone(loaded)), is_edited: false, gpu: None }, crew))
     }
 
     #[staticmethod]
@@ -142,11 +152,11 @@ impl World {
     }
 
     fn copy(&self, py: Python) -> PyResult<Self> {
-        Ok(Self::of(self.lock(py)?.clone(), self.crew))
+        Ok(Self::of(self.lock(py)?.copy(), self.crew))
     }
 
     fn step(&self, py: Python, steps: u64) -> PyResult<()> {
-        self.run(py, false, |run| run.take(steps, &mut []))
+        self.run_in(py, &mut *self.lock_as_it_is(py)?, false, |run| run.take(steps, &mut []))
     }
 
     fn record(
@@ -266,11 +276,27 @@ impl World {
         self.crew.brief(py, world.len(), || world.set_search(search))?.map_err(bad_input)
     }
 
+    fn set_device(&self, py: Python, name: &str) -> PyResult<()> {
+        let state = &mut *self.lock(py)?;
+        py.detach(|| state.set_device(name)).map_err(bad_input)
+    }
+
+    fn device(&self, py: Python) -> PyResult<String> {
+        Ok(self.lock_as_it_is(py)?.offload().map_or("cpu", |offload| offload.name()).into())
+    }
+
     fn measures(&self, py: Python) -> PyResult<String> {
         self.read(py, |world| serde_json::json!(world.measures()).to_string())
     }
 
     fn measure(&self, py: Python, name: &str, selection: Selection) -> PyResult<f64> {
+        if let State { world, gpu: Some((_, offload)), .. } = &mut *self.lock_as_it_is(py)?
+            && offload.ahead() > 0
+            && name == Measure::Polarization.name()
+            && selection.is_everybody()
+        {
+            return py.detach(|| offload.polarization(world)).map_err(bad_scene);
+        }
         let value = self.read(py, |world| measure::named(&selection.flock(world)?, Some(world), name))?;
         value.map_err(bad_input)
     }
@@ -293,36 +319,37 @@ impl World {
     }
 
     fn len(&self, py: Python) -> PyResult<usize> {
-        Ok(self.lock(py)?.world.len())
+        Ok(self.lock_as_it_is(py)?.world.len())
     }
 
     fn steps_taken(&self, py: Python) -> PyResult<u64> {
-        Ok(self.lock(py)?.world.steps_taken())
+        Ok(self.lock_as_it_is(py)?.steps_taken())
     }
 
     fn steps_left(&self, py: Python) -> PyResult<u64> {
-        let world = &self.lock(py)?.world;
-        Ok(world.scene().steps.saturating_sub(world.steps_taken()))
+        let state = self.lock_as_it_is(py)?;
+        Ok(state.world.scene().steps.saturating_sub(state.steps_taken()))
     }
 
     fn time(&self, py: Python) -> PyResult<f64> {
-        Ok(self.lock(py)?.world.time())
+        let state = self.lock_as_it_is(py)?;
+        Ok(state.offload().map_or(state.world.time(), |offload| offload.time(&state.world)))
     }
 
     fn dimensions(&self, py: Python) -> PyResult<usize> {
-        Ok(self.lock(py)?.world.scene().dimensions())
+        Ok(self.lock_as_it_is(py)?.world.scene().dimensions())
     }
 
     fn is_finished(&self, py: Python) -> PyResult<bool> {
-        Ok(self.lock(py)?.world.is_finished())
+        Ok(self.lock_as_it_is(py)?.world.is_finished())
     }
 
     fn period(&self, py: Python) -> PyResult<Vec<f64>> {
-        Ok(self.lock(py)?.world.period())
+        Ok(self.lock_as_it_is(py)?.world.period())
     }
 
     fn search(&self, py: Python) -> PyResult<&'static str> {
-        Ok(self.lock(py)?.world.search().name())
+        Ok(self.lock_as_it_is(py)?.world.search().name())
     }
 
     fn threads(&self) -> usize {

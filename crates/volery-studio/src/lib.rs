@@ -30,6 +30,7 @@ mod resize;
 #[cfg(feature = "server")]
 pub mod server;
 mod show;
+mod stepper;
 mod timeline;
 mod tools;
 #[cfg(target_family = "wasm")]

@@ -8,6 +8,7 @@ use volery::{Result, Scene, Search, World};
 
 use crate::command::Handle;
 use crate::limits::{Limits, bulk};
+use crate::stepper::Stepper;
 use crate::{crowding, refusal};
 
 /// The steps between checkpoints, until they are thinned.
@@ -128,16 +129,17 @@ impl Timeline {
 
     /// Makes the next edit that is due, or else takes a step. Returns whether there was an edit.
     ///
-    /// It gives up its target if the run is finished, the flock has grown too dense to step, or a recorded
-    /// edit fails.
-    pub fn advance(&mut self) -> Result<bool> {
+    /// It gives up its target if the run is finished, the flock has grown too dense to step, or the `stepper`
+    /// or a recorded edit fails.
+    pub fn advance(&mut self, stepper: &mut Stepper) -> Result<bool> {
         if self.is_finished() {
             (self.target, self.end) = (self.step(), self.step());
             return Ok(false);
         }
         if !self.has_edit_due() {
-            self.limits.check_crowding(self.world()).inspect_err(|_| self.target = self.step())?;
-            self.now.world.step();
+            let stepped =
+                self.limits.check_crowding(self.world()).and_then(|()| stepper.step(&mut self.now.world));
+            stepped.inspect_err(|_| self.target = self.step())?;
             self.drag = None;
             self.target = self.target.max(self.step());
             self.end = self.end.max(self.step());

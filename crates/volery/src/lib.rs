@@ -11,6 +11,8 @@
 //! files and writes trajectories, and `volery-render` draws pictures.
 
 mod crowd;
+#[cfg(feature = "devices")]
+pub mod device;
 pub mod embed;
 mod error;
 mod floor;

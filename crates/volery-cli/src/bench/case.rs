@@ -74,12 +74,17 @@ pub enum Case {
 }
 
 impl Cases {
-    /// The one that the options pick, or else the standard set.
-    pub fn all(&self) -> Vec<Case> {
+    /// The one that the options pick, or else the standard set of a GPU or of the CPU.
+    pub fn all(&self, is_gpu: bool) -> Vec<Case> {
         if let Some(case) = self.flock.map(Case::Flock).or(self.crowd.map(Case::Crowd)) {
             return vec![case];
         }
         let usual = self.flock();
+        if is_gpu {
+            // In 3D, the 27 cells round a boid with so many neighbours hold 205 candidates.
+            let cube = Flock { agents: 1_000_000, neighbors: 31.8, dimensions: 3, ..usual };
+            return [Flock { agents: 16_000_000, ..usual }, cube].map(Case::Flock).into();
+        }
         let flocks = [
             Flock { agents: 1_000, ..usual },
             usual,

@@ -7,11 +7,13 @@ use std::path::PathBuf;
 
 use clap::{ValueHint, value_parser};
 use serde::Serialize;
+use volery::device::Offload;
 use volery::{InstructionSet, Scene, World};
 use volery_io::{Error, Result};
 
 use self::case::{Case, Cases};
 use crate::console::{self, counted};
+use crate::device::{self, Device};
 use crate::progress::Progress;
 use crate::threads::Threads;
 
@@ -25,7 +27,8 @@ Examples:
   volery bench --agents 100000 --warmup 1000 --json
   volery bench --model vicsek --nearest 7 --search kd-tree
   volery bench --searches --out searches.png
-  volery bench --walkers 100000 --walls 1000 --threads 1";
+  volery bench --walkers 100000 --walls 1000 --threads 1
+  volery bench --device gpu";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
@@ -49,12 +52,14 @@ pub struct Bench {
     #[arg(long, conflicts_with = "json")]
     print_scene: bool,
     /// Compare the neighbour searches' build and query times, in flocks up to `--agents`
-    #[arg(long, conflicts_with_all = ["print_scene", "steps", "search", "Crowd"])]
+    #[arg(long, conflicts_with_all = ["print_scene", "steps", "search", "Crowd", "device"])]
     searches: bool,
     /// Plot that comparison (.png, .svg); may be repeated
     #[arg(short, long, value_name = "FILE", requires = "searches")]
     #[arg(value_hint = ValueHint::FilePath, value_parser = crate::plots::name)]
     out: Vec<PathBuf>,
+    #[command(flatten)]
+    device: Device,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -68,6 +73,7 @@ struct Timing {
     case: Case,
     warmup: u64,
     steps: u64,
+    device: String,
     threads: usize,
     instruction_set: String,
     agent_steps_per_second: f64,
@@ -79,7 +85,7 @@ impl Bench {
         if self.searches {
             return self.threads.install(|| self.compare(self.cases.flock()));
         }
-        let cases = self.cases.all();
+        let cases = self.cases.all(self.device.is_gpu());
         if self.print_scene {
             let [case] = &cases[..] else {
                 return Err(
@@ -89,12 +95,12 @@ impl Bench {
             return console::print(&case.scene()?.to_toml()?);
         }
         self.threads.install(|| {
-            let mut timings: Vec<Timing> = Vec::new();
+            let (mut timings, mut device) = (Vec::<Timing>::new(), self.device.open()?);
             for case in cases {
                 let scene = case.scene()?;
-                let mut best = self.time(case, &scene)?;
+                let mut best = self.time(case, &scene, device.as_mut())?;
                 for _ in 1..self.repeat {
-                    let rate = self.time(case, &scene)?.agent_steps_per_second;
+                    let rate = self.time(case, &scene, device.as_mut())?.agent_steps_per_second;
                     best.agent_steps_per_second = best.agent_steps_per_second.max(rate);
                 }
                 if !self.json {
@@ -114,22 +120,24 @@ impl Bench {
         Ok(world)
     }
 
-    fn time(&self, case: Case, scene: &Scene) -> Result<Timing> {
+    fn time(&self, case: Case, scene: &Scene, mut device: Option<&mut Offload>) -> Result<Timing> {
         let mut world = self.world(scene)?;
         world.set_search(case.search())?;
         let mut progress = Progress::new(self.warmup.saturating_add(self.steps), "step");
         let mut run = |steps, before: u64| {
-            volery_io::run(&mut world, steps, &mut [], |done| {
+            volery_io::run_on(device.as_deref_mut(), &mut world, steps, &mut [], |done| {
                 progress.update(before + done);
                 true
             })
         };
         run(self.warmup, 0)?;
         let outcome = run(self.steps, self.warmup)?;
+        device.iter_mut().try_for_each(|device| device.fetch(&mut world))?;
         Ok(Timing {
             case,
             warmup: self.warmup,
             steps: outcome.steps,
+            device: device::name(device.as_deref()),
             threads: rayon::current_num_threads(),
             instruction_set: world.instruction_set().to_string(),
             agent_steps_per_second: outcome.agent_steps_per_second(),
@@ -144,7 +152,12 @@ impl Timing {
         let mut lines = Vec::new();
         if above.is_none() {
             let (steps, threads) = (counted(self.steps, "step"), counted(self.threads as u64, "thread"));
-            lines.push(format!("{steps} from step {}, {threads}, {}", self.warmup, self.instruction_set));
+            let on = if self.device == "cpu" {
+                format!("{threads}, {}", self.instruction_set)
+            } else {
+                self.device.clone()
+            };
+            lines.push(format!("{steps} from step {}, {on}", self.warmup));
         }
         if above.is_none_or(|above| above.case.columns() != self.case.columns()) {
             lines.push(format!("\n{}  million agent-steps/s  hash", self.case.columns()));

@@ -22,6 +22,10 @@ impl Run {
     /// Returns the exit code.
     pub fn execute_across(&self, ranks: &Arc<Ranks>) -> Result<u8> {
         self.threads.install_or(ranks.cores(), || {
+            if self.device.is_gpu() {
+                return Err(Error::new("`--device gpu` cannot run across ranks")
+                    .with_help("leave out one of the two"));
+            }
             if let Some(file) = self.outputs.files.iter().find(|file| is_drawn(file)) {
                 return Err(Error::new(format!("{} cannot be drawn across ranks", file.display()))
                     .with_help("write a .snapshot, and draw it with `volery run` in one process"));
@@ -90,6 +94,7 @@ impl Run {
                 interrupted: outcome.steps < steps,
                 stepping_seconds: outcome.stepping.as_secs_f64(),
                 agent_steps_per_second: outcome.agent_steps_per_second(),
+                device: crate::device::name(None),
                 threads: rayon::current_num_threads(),
                 ranks: slab.loads()?,
                 instruction_set: slab.instruction_set().to_string(),

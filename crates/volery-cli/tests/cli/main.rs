@@ -9,6 +9,7 @@ mod convert;
 mod crowds;
 mod errors;
 mod formats;
+mod gpu;
 mod measures;
 mod pictures;
 mod snapshots;

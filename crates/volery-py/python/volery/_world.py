@@ -48,6 +48,9 @@ class World(Runs):
         How many threads a large world uses; by default one a core.
     search
         How neighbours are found. Like `threads`, it changes only the speed.
+    device
+        What takes the steps. A GPU runs flocks only, and agrees with the CPU within
+        rounding. The agents stay on it until something reads or changes them.
 
     Examples
     --------
@@ -68,11 +71,18 @@ class World(Runs):
         *,
         threads: int | None = None,
         search: Literal["grid", "brute", "kd-tree", "bvh"] = "grid",
+        device: Literal["cpu", "gpu"] = "cpu",
         **keywords: Any,
     ) -> None:
         start = load(scene, {**(changes or {}), **keywords})
         self._core = _native.World(start, thread_count(threads))
         self._core.set_search(search)
+        self._core.set_device(device)
+
+    @property
+    def device(self) -> str:
+        """``"cpu"``, or the name of the GPU that takes the steps."""
+        return self._core.device()
 
     @classmethod
     def _wrap(cls, core: _native.World) -> World:
@@ -281,13 +291,15 @@ class World(Runs):
     def __len__(self) -> int:
         return self._core.len()
 
-    def __getstate__(self) -> tuple[bytes, int, str]:
-        return self._core.snapshot(), self._core.threads(), self._core.search()
+    def __getstate__(self) -> tuple[bytes, int, str, str]:
+        core, device = self._core, "cpu" if self.device == "cpu" else "gpu"
+        return core.snapshot(), core.threads(), core.search(), device
 
-    def __setstate__(self, state: tuple[bytes, int, str]) -> None:
-        snapshot, threads, search = state
+    def __setstate__(self, state: tuple[bytes, int, str, str]) -> None:
+        snapshot, threads, search, device = state
         self._core = _native.World.restore(snapshot, threads)
         self._core.set_search(search)
+        self._core.set_device(device)
 
     def __repr__(self) -> str:
         size = f"{len(self):,} agents in {self.dimensions}D"

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 
 use volery::{Frame, Scene, World};
-use volery_io::Sink;
+use volery_io::{Interest, Sink};
 
 use crate::Theme;
 use crate::paint::{Painter, Picture, Size};
@@ -94,10 +94,12 @@ impl Sink for Still {
         self.last.write(frame, scene)
     }
 
+    fn looks_at(&self, _step: u64) -> Interest {
+        Interest::World.only_if(self.start.is_none() && self.scene.is_crowd())
+    }
+
     fn look(&mut self, world: &World) -> io::Result<()> {
-        if self.start.is_none() && self.scene.is_crowd() {
-            self.start = Some(world.clone());
-        }
+        self.start = Some(world.clone());
         Ok(())
     }
 

@@ -20,6 +20,7 @@ use crate::command::{Command, Request};
 use crate::editor::{self, Editor};
 use crate::lessons::Lesson;
 use crate::show::{self, Header, Inspected, Look, Ranges};
+use crate::stepper::Stepper;
 use crate::timeline::Timeline;
 use crate::{Limits, refusal, tools};
 
@@ -56,6 +57,7 @@ pub struct Player {
     /// The scene as it was loaded, without edits. Restarts keep it.
     original: Scene,
     timeline: Timeline,
+    stepper: Stepper,
     pace: Pace,
     /// Whether it was the crowd's end that paused the run, so that it goes on as soon as it has walkers again.
     ran_out: bool,
@@ -98,6 +100,7 @@ impl Player {
             original: timeline.start().clone(),
             samples: Samples::new(timeline.world(), None, &limits),
             timeline,
+            stepper: Stepper::default(),
             pace: Pace::default(),
             ran_out: false,
             look: Look::new(&scene.view),
@@ -119,6 +122,11 @@ impl Player {
         player.post("hello", None, &show::hello(&limits));
         player.post_state();
         Ok(player)
+    }
+
+    /// Has `step` take each step from now on, as a GPU would. Its error pauses the run, and the page shows it.
+    pub fn step_with(&mut self, step: impl FnMut(&mut World) -> Result<()> + Send + 'static) {
+        self.stepper = Stepper(Some(Box::new(step)));
     }
 
     /// The world as it is now.
@@ -231,7 +239,7 @@ impl Player {
 
     fn advance(&mut self) {
         let before = self.timeline.step();
-        let outcome = self.timeline.advance();
+        let outcome = self.timeline.advance(&mut self.stepper);
         self.pace.count(self.timeline.step() - before);
         self.keep_search();
         self.samples.record(self.timeline.world(), &self.limits);

@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use volery::Scene;
+use volery::device::Offload;
 
 use self::http::{Request, Response};
 use crate::{Limits, Playback, Player, Recording};
@@ -32,11 +33,12 @@ pub struct Server {
 }
 
 /// What each new page starts with.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Opening {
     scene: Scene,
     name: String,
     recording: Option<Recording>,
+    device: Option<Arc<dyn Fn() -> Offload + Send + Sync>>,
 }
 
 impl Opening {
@@ -45,7 +47,7 @@ impl Opening {
     /// # Errors
     /// If a player would refuse it.
     pub fn new(scene: Scene, name: &str) -> volery::Result<Self> {
-        let opening = Self { scene, name: name.into(), recording: None };
+        let opening = Self { scene, name: name.into(), recording: None, device: None };
         opening.player().map(|_| opening)
     }
 
@@ -54,12 +56,21 @@ impl Opening {
         Self { recording: Some(recording), ..self }
     }
 
+    /// The same, but each page's flocks are stepped by what `device` gives it.
+    pub fn with_device(self, device: impl Fn() -> Offload + Send + Sync + 'static) -> Self {
+        Self { device: Some(Arc::new(device)), ..self }
+    }
+
     fn playback(&self) -> Playback {
         Playback::new(self.recording.clone(), Limits::NATIVE)
     }
 
     fn player(&self) -> volery::Result<Player> {
-        Player::new(&self.scene, &self.name, Limits::NATIVE)
+        let mut player = Player::new(&self.scene, &self.name, Limits::NATIVE)?;
+        if let Some(mut device) = self.device.as_ref().map(|open| open()) {
+            player.step_with(move |world| device.advance(world, 1));
+        }
+        Ok(player)
     }
 }
 

@@ -212,7 +212,7 @@ impl Tally for Escape {
 #[derive(Clone, Copy)]
 pub(crate) struct Ahead<V, const D: usize> {
     /// Their normals, the nearer the stronger, whichever way the agent faces.
-    normals: Vector<V, D>,
+    pub normals: Vector<V, D>,
     /// From 0, when none is in sight, to 1 on contact.
     pub closeness: V,
 }

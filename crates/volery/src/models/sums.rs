@@ -13,6 +13,10 @@ pub trait Shape {
     /// Two vectors' sums as one.
     #[doc(hidden)]
     fn beside<V: Lane, const D: usize>(these: Self::Of<V, D>, next: Self::Of<V, D>) -> Self::Of<Twin<V>, D>;
+
+    /// Shows `visit` each lane of the sums.
+    #[doc(hidden)]
+    fn each<V: Lane, const D: usize>(sums: &mut Self::Of<V, D>, visit: &mut dyn FnMut(&mut V));
 }
 
 /// A sum of numbers. It is held in a [`Lane`].
@@ -29,6 +33,10 @@ impl Shape for Number {
     #[inline(always)]
     fn beside<V: Lane, const D: usize>(these: V, next: V) -> Twin<V> {
         Twin(these, next)
+    }
+
+    fn each<V: Lane, const D: usize>(sum: &mut V, visit: &mut dyn FnMut(&mut V)) {
+        visit(sum);
     }
 }
 
@@ -47,6 +55,10 @@ impl Shape for Arrow {
     fn beside<V: Lane, const D: usize>(these: Vector<V, D>, next: Vector<V, D>) -> Vector<Twin<V>, D> {
         these.beside(next)
     }
+
+    fn each<V: Lane, const D: usize>(sum: &mut Vector<V, D>, visit: &mut dyn FnMut(&mut V)) {
+        sum.0.iter_mut().for_each(visit);
+    }
 }
 
 macro_rules! tuple {
@@ -62,6 +74,10 @@ macro_rules! tuple {
             #[inline(always)]
             fn beside<V: Lane, const D: usize>(these: Self::Of<V, D>, next: Self::Of<V, D>) -> Self::Of<Twin<V>, D> {
                 ($($shape::beside::<V, D>(these.$at, next.$at),)*)
+            }
+
+            fn each<V: Lane, const D: usize>(sums: &mut Self::Of<V, D>, visit: &mut dyn FnMut(&mut V)) {
+                $($shape::each::<V, D>(&mut sums.$at, visit);)*
             }
         }
     };

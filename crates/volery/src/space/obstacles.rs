@@ -32,7 +32,22 @@ pub(crate) enum Form {
     },
 }
 
+/// A part as agents meet it.
+#[derive(Clone, Copy)]
+pub(crate) struct Surface<V, const D: usize> {
+    pub distance: V,
+    /// The direction that leads away from it.
+    pub normal: Vector<V, D>,
+    pub skin: V,
+}
+
 impl Part {
+    #[inline(always)]
+    pub fn met_from<V: Lane, const D: usize>(&self, point: Vector<V, D>) -> Surface<V, D> {
+        let (distance, normal) = self.surface(point);
+        Surface { distance, normal, skin: distance.constant(self.skin) }
+    }
+
     /// The distance from points outside the part, and the direction that leads away from it.
     #[inline(always)]
     pub fn surface<V: Lane, const D: usize>(&self, point: Vector<V, D>) -> (V, Vector<V, D>) {
@@ -70,7 +85,7 @@ pub(crate) struct Clearance<V, const D: usize> {
     /// The share of the move that is free.
     pub share: V,
     /// The normal of the surface that ends it.
-    normal: Vector<V, D>,
+    pub normal: Vector<V, D>,
 }
 
 impl<V: Lane, const D: usize> Clearance<V, D> {
@@ -80,9 +95,8 @@ impl<V: Lane, const D: usize> Clearance<V, D> {
     }
 
     #[inline(always)]
-    pub fn limit(&mut self, part: &Part, from: Vector<V, D>, movement: Vector<V, D>) {
-        let (distance, normal) = part.surface(from);
-        let (gap, approach) = (distance - part.skin, -movement.dot(normal));
+    pub fn limit(&mut self, Surface { distance, normal, skin }: Surface<V, D>, movement: Vector<V, D>) {
+        let (gap, approach) = (distance - skin, -movement.dot(normal));
         // Within the skin an agent must be leaving, or rounding could carry it in along the surface.
         let allowed = gap.greater(movement.length() * -0.01);
         let share = V::select(gap.zero().below(gap), gap / approach, gap.zero());

@@ -41,7 +41,7 @@ impl World {
         if scene.dt != self.scene.dt {
             self.epoch = (self.steps, self.time());
         }
-        self.scene = scene;
+        (self.scene, self.edition) = (scene, 0);
         Ok(())
     }
 

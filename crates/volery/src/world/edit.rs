@@ -224,7 +224,7 @@ impl World {
 
     fn change_agents(&mut self, group: usize, change: impl FnOnce(&mut Columns)) {
         change(&mut self.grids[group].agents);
-        self.spares[group].edited = true;
+        (self.spares[group].edited, self.edition) = (true, 0);
     }
 
     fn recount(&mut self, group: usize, population: usize) {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::World;
 use super::motion::Senses;
 use super::plan::Plan;
-use super::step::Context;
+
 use super::urges::FLIGHTS;
 use crate::lanes::{Dice, Vector, Word};
 use crate::models::steering::{Escape, Quarry};
@@ -168,20 +168,12 @@ impl World {
         obstacles.gather(&self.stage.solids, &bunch, plan.avoid.reach);
 
         let (mut forces, mut urges) = (Vec::new(), Vec::new());
-        let context = Context {
-            stage: &self.stage,
-            grids: &self.grids,
-            topologies: &[],
-            pushes: &self.pushes,
-            seed: self.scene.seed,
-            step: self.steps,
-            set: self.set,
-        };
+        let context = self.context_at(self.steps);
         let push = self.pushes.is_some().then(|| narrowed(self.pushes.of(state.id)));
         let urgent = plan.urgent(
             &context,
             &mover,
-            &Senses { escapes, nearest, obstacles: &obstacles, push },
+            &Senses { escapes, nearest, obstacles: (&obstacles, &*self.stage.solids), push },
             &mut urges,
         );
         let next = next_velocity(mover, [&mates, wide], urgent, &mut forces);

@@ -1,5 +1,7 @@
 //! A running world: its agents, their ids, the step, and edits between steps.
 
+#[cfg(feature = "devices")]
+pub(crate) mod abroad;
 mod adopt;
 mod edit;
 mod extend;
@@ -7,14 +9,14 @@ mod forces;
 pub(crate) mod host;
 mod inspect;
 mod keep;
-mod motion;
+pub(crate) mod motion;
 mod muster;
 pub(crate) mod plan;
 mod read;
 pub mod slab;
 mod spare;
 mod stage;
-mod step;
+pub(crate) mod step;
 mod urges;
 mod walkers;
 mod write;
@@ -82,6 +84,8 @@ pub struct World {
     events: Vec<Event>,
     next_id: u32,
     steps: u64,
+    /// A device gives the world that it holds a number, and any edit of agents or obstacles puts it back to 0.
+    edition: u64,
     /// The step at which `dt` last changed, and the time then.
     epoch: (u64, f64),
     pub(crate) set: InstructionSet,
@@ -133,6 +137,7 @@ impl World {
             events: Vec::new(),
             next_id: 0,
             steps: 0,
+            edition: 0,
             epoch: (0, 0.0),
             set: InstructionSet::default(),
             search: Search::default(),
@@ -207,6 +212,12 @@ impl World {
         self.note_arrivals();
     }
 
+    /// What agents read in a step that starts at `step`, but for their nearest.
+    pub(crate) fn context_at(&self, step: u64) -> step::Context<'_> {
+        let Self { stage, grids, pushes, .. } = self;
+        step::Context { stage, grids, topologies: &[], pushes, seed: self.scene.seed, step, set: self.set }
+    }
+
     /// Takes several steps.
     pub fn advance(&mut self, steps: u64) {
         for _ in 0..steps {
@@ -221,7 +232,12 @@ impl World {
 
     /// The simulated time since the start.
     pub fn time(&self) -> f64 {
-        self.epoch.1 + (self.steps - self.epoch.0) as f64 * self.scene.dt
+        self.time_at(self.steps)
+    }
+
+    /// The time at a `step` from the present on, if `dt` stays as it is.
+    pub(crate) fn time_at(&self, step: u64) -> f64 {
+        self.epoch.1 + (step - self.epoch.0) as f64 * self.scene.dt
     }
 
     /// How many agents there are.

@@ -4,22 +4,62 @@ use super::plan::Plan;
 use super::stage::Stage;
 use super::step::Context;
 use super::urges::{FLIGHTS, Urge};
-use crate::lanes::{Lane, Vector};
+use crate::lanes::{Lane, Vector, inlined};
 use crate::models::steering::{Ahead, Quarry, Threat};
 use crate::models::{Forces, Mover};
 use crate::scene::Edges;
-use crate::space::obstacles::Clearance;
-use crate::space::solids::Nearby;
+use crate::space::obstacles::{Clearance, Surface};
+use crate::space::solids::{Nearby, Solids};
 
 /// What movers have found out, other than about their flockmates.
-pub(super) struct Senses<'a, V, F, const D: usize> {
+pub(crate) struct Senses<V, F, O, const D: usize> {
     /// The way from the predators in range, for each of the plan's flights.
     pub escapes: [Vector<V, D>; FLIGHTS],
     /// Finds the nearest agent of a group.
     pub nearest: F,
-    pub obstacles: &'a Nearby,
+    pub obstacles: O,
     /// The host's extra force.
     pub push: Option<Vector<V, D>>,
+}
+
+/// The obstacles that movers may see or meet.
+pub(crate) trait Surroundings<V: Lane, const D: usize>: Copy {
+    /// Has `meet` change `state` for each surface, as seen from the movers' `position`.
+    fn each_surface<S: Running<V>>(
+        self,
+        position: Vector<V, D>,
+        state: &mut S,
+        meet: impl Fn(&mut S, Surface<V, D>),
+    );
+}
+
+impl<V: Lane, const D: usize> Surroundings<V, D> for (&Nearby, &Solids) {
+    #[inline(always)]
+    fn each_surface<S>(self, position: Vector<V, D>, state: &mut S, meet: impl Fn(&mut S, Surface<V, D>)) {
+        for part in self.0.parts(self.1) {
+            meet(state, part.met_from(position));
+        }
+    }
+}
+
+/// What a loop changes as it goes. Lanes that record have to know its parts.
+#[cfg_attr(not(feature = "devices"), allow(dead_code))]
+pub(crate) trait Running<V> {
+    fn each(&mut self, visit: &mut dyn FnMut(&mut V));
+}
+
+impl<V, const D: usize> Running<V> for Ahead<V, D> {
+    fn each(&mut self, visit: &mut dyn FnMut(&mut V)) {
+        let Self { normals, closeness } = self;
+        normals.0.iter_mut().chain([closeness]).for_each(visit);
+    }
+}
+
+impl<V, const D: usize> Running<V> for Clearance<V, D> {
+    fn each(&mut self, visit: &mut dyn FnMut(&mut V)) {
+        let Self { share, normal } = self;
+        normal.0.iter_mut().chain([share]).for_each(visit);
+    }
 }
 
 impl Plan {
@@ -30,11 +70,16 @@ impl Plan {
 
     /// The acceleration that comes on top of flocking.
     #[inline(always)]
-    pub(super) fn urgent<V: Lane, const D: usize>(
+    pub(crate) fn urgent<V: Lane, const D: usize>(
         &self,
         context: &Context,
         mover: &Mover<V, D>,
-        Senses { escapes, nearest, obstacles, push }: &Senses<V, impl Fn(usize) -> Quarry<V, D>, D>,
+        Senses { escapes, nearest, obstacles, push }: &Senses<
+            V,
+            impl Fn(usize) -> Quarry<V, D>,
+            impl Surroundings<V, D>,
+            D,
+        >,
         forces: &mut impl Forces<V, D>,
     ) -> Vector<V, D> {
         let (Self { agility, avoid, .. }, stage) = (self, context.stage);
@@ -59,10 +104,10 @@ impl Plan {
         }
 
         let mut ahead = Ahead::clear(urgent[0]);
-        for part in obstacles.parts(&stage.solids) {
-            let (distance, normal) = part.surface(mover.position);
-            ahead.add(mover.heading, distance, normal, avoid.distance);
-        }
+        let see = inlined!(|ahead: &mut Ahead<V, D>, surface: Surface<V, D>| {
+            ahead.add(mover.heading, surface.distance, surface.normal, avoid.distance);
+        });
+        obstacles.each_surface(mover.position, &mut ahead, see);
         if stage.arena.edges == Edges::Steer {
             for axis in 0..D {
                 let (x, mut inward) = (mover.position[axis], Vector::zero(urgent[0]));
@@ -87,36 +132,29 @@ impl Plan {
         nearest: &impl Fn(usize) -> Quarry<V, D>,
     ) -> (&'static str, Vector<V, D>) {
         let (agility, here) = (self.agility, mover.position);
-        let (point, quarry) = match *urge {
-            Urge::Home { center: point, .. } | Urge::Seek { point, .. } | Urge::Arrive { point, .. } => {
-                (point, None)
-            }
-            Urge::Chase { target, .. } | Urge::Hunt { target, .. } => ([0.0; 3], Some((target, 1.0))),
-            Urge::Pursue { target, pace, .. } | Urge::Follow { leader: target, pace, .. } => {
-                ([0.0; 3], Some((target, pace)))
-            }
-            Urge::Path(_) | Urge::Wander { .. } | Urge::Wind { .. } => ([0.0; 3], None),
-        };
-        let Quarry { offset, velocity } = match quarry {
-            Some((group, pace)) => {
-                let found = nearest(group);
-                Quarry { velocity: found.velocity.times(pace).tamed(), ..found }
-            }
-            None => Quarry { offset: stage.arena.shortest(here.constant(point) - here), velocity: here },
-        };
-        let quarry = Quarry { offset, velocity };
+        let toward = inlined!(|point| stage.arena.shortest(here.constant(point) - here));
+        let quarry = inlined!(|group, pace| {
+            let found: Quarry<V, D> = nearest(group);
+            Quarry { velocity: found.velocity.times(pace).tamed(), ..found }
+        });
         match *urge {
-            Urge::Chase { weight, .. } | Urge::Seek { weight, .. } => {
-                let name = if matches!(urge, Urge::Seek { .. }) { "seek" } else { "chase" };
-                (name, agility.turn(mover, offset).times(weight))
+            Urge::Chase { target, weight } => {
+                ("chase", agility.turn(mover, nearest(target).offset).times(weight))
             }
-            Urge::Pursue { weight, .. } => ("pursue", agility.pursue(mover, quarry).times(weight)),
-            Urge::Hunt { force, .. } => ("hunt", offset.unit().times(force)),
-            Urge::Follow { distance, weight, .. } => {
-                ("follow", agility.follow(mover, quarry, distance, weight))
+            Urge::Seek { point, weight } => ("seek", agility.turn(mover, toward(point)).times(weight)),
+            Urge::Pursue { target, pace, weight } => {
+                ("pursue", agility.pursue(mover, quarry(target, pace)).times(weight))
             }
-            Urge::Home { radius, weight, .. } => ("home", agility.home(mover, offset, radius).times(weight)),
-            Urge::Arrive { radius, weight, .. } => ("arrive", agility.arrive(mover, offset, radius, weight)),
+            Urge::Hunt { target, force } => ("hunt", nearest(target).offset.unit().times(force)),
+            Urge::Follow { leader, pace, distance, weight } => {
+                ("follow", agility.follow(mover, quarry(leader, pace), distance, weight))
+            }
+            Urge::Home { center, radius, weight } => {
+                ("home", agility.home(mover, toward(center), radius).times(weight))
+            }
+            Urge::Arrive { point, radius, weight } => {
+                ("arrive", agility.arrive(mover, toward(point), radius, weight))
+            }
             Urge::Path(ref route) => ("path", route.steer(agility, &stage.arena, mover)),
             Urge::Wander { period, weight } => {
                 ("wander", agility.wander(mover, (seed, step), period).times(weight))
@@ -133,17 +171,16 @@ impl Plan {
 impl Stage {
     /// The position and velocity after a move `to` a point within the edges, kept outside the obstacles.
     #[inline(always)]
-    pub(super) fn stop_short<V: Lane, const D: usize>(
+    pub(crate) fn stop_short<V: Lane, const D: usize>(
         &self,
         [from, mut to, mut velocity]: [Vector<V, D>; 3],
-        obstacles: &Nearby,
+        obstacles: impl Surroundings<V, D>,
     ) -> (Vector<V, D>, Vector<V, D>) {
-        let Self { arena, solids, .. } = self;
+        let arena = &self.arena;
 
         let (movement, mut clearance) = (arena.shortest(to - from), Clearance::free(from[0]));
-        for part in obstacles.parts(solids) {
-            clearance.limit(part, from, movement);
-        }
+        let limit = inlined!(|clearance: &mut Clearance<V, D>, surface| clearance.limit(surface, movement));
+        obstacles.each_surface(from, &mut clearance, limit);
         let blocked = clearance.blocked();
         if V::any(blocked) {
             let (mut stop, mut bounced) = (from + movement * clearance.share, clearance.bounced(velocity));

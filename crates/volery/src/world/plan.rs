@@ -59,6 +59,9 @@ pub(crate) trait AnyRule: Send + Sync {
 
     /// Lays open the next step of the agent `at` a place in a group of a sorted world.
     fn inspect(&self, world: &World, group: usize, at: usize) -> Inspection;
+
+    #[cfg(feature = "devices")]
+    fn record(&self, recorder: crate::device::Recorder) -> crate::device::Program;
 }
 
 impl<R: Rule> AnyRule for R {
@@ -89,6 +92,11 @@ impl<R: Rule> AnyRule for R {
         } else {
             world.inspect_with::<_, 2>(self, group, at)
         }
+    }
+
+    #[cfg(feature = "devices")]
+    fn record(&self, recorder: crate::device::Recorder) -> crate::device::Program {
+        crate::device::record_step(self, recorder)
     }
 }
 

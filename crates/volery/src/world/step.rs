@@ -247,7 +247,12 @@ impl Kernel<'_> {
                     *way = escapes[2 * pair].beside(escapes[2 * pair + 1]);
                 }
                 let nearest = inlined!(|group: usize| kernel.nearest(simd, bunches, group));
-                let mut senses = Senses { escapes: ways, nearest, obstacles, push: None };
+                let mut senses = Senses {
+                    escapes: ways,
+                    nearest,
+                    obstacles: (obstacles, &*kernel.context.stage.solids),
+                    push: None,
+                };
                 if kernel.context.pushes.is_some() {
                     senses.push = Some(kernel.pushes(simd, bunches));
                 }
@@ -270,7 +275,7 @@ impl Kernel<'_> {
             simd,
             inlined!(move || {
                 let (stage, stopped) = { work };
-                *stopped = stage.stop_short(moves, obstacles);
+                *stopped = stage.stop_short(moves, (obstacles, &*stage.solids));
             }),
         );
         stopped

@@ -62,7 +62,7 @@ impl World {
             for at in 0..grid.agents.len() {
                 grid.agents.set(at, change(grid.agents.get(at)));
             }
-            spare.edited = true;
+            (spare.edited, self.edition) = (true, 0);
         }
     }
 }
