@@ -32,6 +32,11 @@ need_mpi() {
     compgen -G '/usr/lib*/libclang.so' >/dev/null || apt_install libclang-dev
 }
 
+# Installs Mesa's software adapter, unless there is a Vulkan driver already.
+need_vulkan() {
+  compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null || apt_install libvulkan1 mesa-vulkan-drivers
+}
+
 # python_with ARGUMENT...   Puts a private Python on the PATH, and has pip install these into it.
 python_with() {
   need python3:python3

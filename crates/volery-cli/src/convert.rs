@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::ValueHint;
-use volery_io::{Error, LoadedScene, Result, StagedFile, tracks};
+use volery_io::{Error, LoadedScene, Result, StagedFile};
 
 use crate::console;
 
@@ -36,10 +36,7 @@ impl Convert {
             ))
             .with_help("end its name in `.toml` or `.json`"));
         }
-        let loaded = match tracks::carried_scene(&self.input)? {
-            Some(text) => LoadedScene::from_text(&self.input.to_string_lossy(), text, &[])?,
-            None => LoadedScene::open(&self.input, &[])?.at_start()?,
-        };
+        let loaded = LoadedScene::open(&self.input, &[])?.at_start()?;
         let mut notes = loaded.scene.member_notes();
         let text = if extension == "json" {
             let exported = loaded.scene.to_brakeza().map_err(|cause| loaded.blame(cause))?;

@@ -8,7 +8,7 @@ use volery::slab::{Peers, Slab};
 use volery::{Scene, Snapshot, World};
 
 use crate::agents::blame_walker;
-use crate::{Error, Place, Result, read_agents, read_walkers, row, snapshot, text};
+use crate::{Error, Place, Result, read_agents, read_walkers, row, snapshot, text, tracks};
 
 /// The largest scene file. Agents by the million belong in a table beside it.
 pub const MAX_SCENE_BYTES: u64 = 64 << 20;
@@ -27,8 +27,8 @@ pub struct LoadedScene {
 }
 
 impl LoadedScene {
-    /// Opens a built-in scene by its name, or else a scene file (TOML, or the JSON of Brakeza3D) or a
-    /// `.snapshot`, and applies `settings` in order. A name such as `sweep.csv:17` stands for [that run](row) of a sweep.
+    /// Opens a built-in scene by its name, a scene file (TOML, or the JSON of Brakeza3D), the one that a
+    /// trajectory carries, or a `.snapshot`, and applies `settings` in order. A name such as `sweep.csv:17` stands for [that run](row) of a sweep.
     ///
     /// A file named in the scene (a table, a floor plan or parameters) is relative to the scene's file; one
     /// named in a setting is relative to the working folder.
@@ -274,13 +274,15 @@ impl Source {
                 let help = file.map(|file| format!("did you mean the file `{}`?", file.display()));
                 Err(volery::Error { help: help.or(unknown.help), ..unknown }.into())
             }
-            Err(_) => match text::read(name, MAX_SCENE_BYTES)? {
-                text if text.as_bytes().starts_with(Snapshot::MAGIC) => {
-                    Err(Error::new(format!("{} is a snapshot", name.display()))
-                        .with_help("end its name in `.snapshot`"))
+            Err(_) => {
+                match tracks::carried_scene(name)?.map_or_else(|| text::read(name, MAX_SCENE_BYTES), Ok)? {
+                    text if text.as_bytes().starts_with(Snapshot::MAGIC) => {
+                        Err(Error::new(format!("{} is a snapshot", name.display()))
+                            .with_help("end its name in `.snapshot`"))
+                    }
+                    text => Ok(Self { name: name.into(), text, is_file: true, ..Self::default() }),
                 }
-                text => Ok(Self { name: name.into(), text, is_file: true, ..Self::default() }),
-            },
+            }
         }
     }
 

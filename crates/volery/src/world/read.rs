@@ -39,12 +39,21 @@ pub(crate) enum Roll {
 }
 
 impl Roll {
-    /// The ids must ascend.
-    pub fn of(ids: Vec<u32>) -> Self {
-        let span = ids.first().zip(ids.last()).map_or(0, |(first, last)| (last - first) as usize + 1);
-        let mut rows = vec![u32::MAX; if span <= 4 * ids.len() { span } else { 0 }];
-        if !rows.is_empty() {
-            (0..).zip(&ids).for_each(|(row, id)| rows[(id - ids[0]) as usize] = row);
+    /// The roll of some distinct ids, in any order.
+    pub fn of(mut ids: Vec<u32>) -> Self {
+        let (first, last) =
+            ids.iter().fold((u32::MAX, 0), |(first, last), &id| (first.min(id), last.max(id)));
+        let span = last.checked_sub(first).map_or(usize::MAX, |span| span as usize + 1);
+        if span > 16 * ids.len() {
+            ids.sort_unstable();
+            return Self::Listed(ids, Vec::new());
+        }
+        // Ticking them off in a table is several times as fast as a sort.
+        let mut rows = vec![u32::MAX; span];
+        ids.drain(..).for_each(|id| rows[(id - first) as usize] = 0);
+        for (id, row) in (first..=last).zip(&mut rows).filter(|(_, row)| **row == 0) {
+            *row = ids.len() as u32;
+            ids.push(id);
         }
         Self::Listed(ids, rows)
     }
@@ -170,9 +179,7 @@ impl World {
         if self.len() == self.next_id as usize {
             return Roll::Complete;
         }
-        let mut ids: Vec<u32> = self.all_grids().flat_map(|grid| grid.agents.ids()).copied().collect();
-        ids.sort_unstable();
-        Roll::of(ids)
+        Roll::of(self.all_grids().map(|grid| grid.agents.ids()).collect::<Vec<_>>().concat())
     }
 
     fn scatter_groups(&self, roll: &Roll, groups: &mut [u16]) {
