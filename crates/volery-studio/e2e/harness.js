@@ -28,8 +28,8 @@ export const VOLERY = process.env.VOLERY ?? path.join(ROOT, "target/debug/volery
 const PATIENCE = 60_000;
 
 /** Runs `volery studio`, and resolves to `{ url, port, stop() }` once it listens. */
-export async function startServer({ scene, port = 0 } = {}) {
-  const words = ["studio", ...(scene ? [scene] : []), "--port", String(port), "--no-open"];
+export async function startServer({ scene, port = 0, options = [] } = {}) {
+  const words = ["studio", ...(scene ? [scene] : []), "--port", String(port), "--no-open", ...options];
   const child = spawn(VOLERY, words, { stdio: ["ignore", "pipe", "pipe"] });
   await once(child, "spawn");
   let complaints = "";

@@ -27,6 +27,7 @@ fn the_carried_scene_runs_again_to_the_same_hash() {
         for file in ["a.parquet", "a.xyz"] {
             folder.run(&format!("convert {file} again.toml"));
             let again = folder.json("run again.toml");
+            assert_eq!(folder.json(&format!("run {file}"))["hash"], first["hash"]);
             assert_eq!((&again["hash"], &again["seed"]), (&first["hash"], &json!(5)), "{scene} in {file}");
         }
     }

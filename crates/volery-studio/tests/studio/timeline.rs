@@ -152,3 +152,18 @@ fn the_plots_follow_the_timeline() {
     assert_eq!((page.samples.len(), &page.samples[..=60]), (151, &whole[..=60]));
     assert_ne!(page.samples[61], whole[61]);
 }
+
+#[test]
+fn a_hosts_own_stepper_takes_every_step_and_its_error_ends_a_seek() {
+    let mut page = Page::new("classic");
+    page.player.step_with(|world| {
+        if world.steps_taken() == 5 {
+            return Err(volery::Error::new("", "the device was lost"));
+        }
+        world.step();
+        Ok(())
+    });
+    page.attempt(json!({ "type": "seek", "step": 40 })).ok();
+    assert_eq!(page.step(), 5);
+    assert!(page.answers.iter().any(|answer| answer.to_string().contains("the device was lost")));
+}
