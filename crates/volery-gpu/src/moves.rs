@@ -99,13 +99,14 @@ impl Kernels {
     }
 
     fn kernel(&mut self, gpu: &Gpu, bindings: &Bindings, ops: Vec<Op>, constants: usize) -> ComputePipeline {
-        let known = self.compiled.iter().rposition(|(its, _)| *its == ops);
-        let kernel = known.map(|at| self.compiled.remove(at).1).unwrap_or_else(|| {
+        let kernel = if let Some(at) = self.compiled.iter().rposition(|(its, _)| *its == ops) {
+            self.compiled.remove(at).1
+        } else {
             let source = wgsl::moving(self.dimensions, &ops, constants, &self.forms);
             let [kernel] =
                 gpu.compile(&source, &[Some(&bindings.layout), Some(&self.constants_layout)], ["move_group"]);
             kernel
-        });
+        };
         self.compiled.push((ops, kernel.clone()));
         kernel
     }

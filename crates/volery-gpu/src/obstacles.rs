@@ -65,8 +65,9 @@ impl Fence {
             for axis in 0..dimensions {
                 finer.cells[axis] = (((high[axis] - low[axis]) * finer.density) as u32 + 1).min(across);
             }
-            let entries =
-                parts.iter().map(|part| finer.ranges(part.0).iter().map(|it| it.len()).product::<usize>());
+            let entries = parts
+                .iter()
+                .map(|part| finer.ranges(part.0).iter().map(ExactSizeIterator::len).product::<usize>());
             let cells: usize = finer.cells.iter().map(|&cells| cells as usize).product();
             if cells > MOST_CELLS.min(256 * parts.len()) || entries.sum::<usize>() > MOST_ENTRIES {
                 break;

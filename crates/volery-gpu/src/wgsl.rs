@@ -21,13 +21,13 @@ pub fn moving(dimensions: usize, step: &[Op], constants: usize, forms: &[Vec<Op>
             format!("constants[{}][{}]", (at + 1) / 4, (at + 1) % 4)
         }),
     ];
-    let mut choice = String::from("fn surface(me: Agent, row: u32) -> Surface {\n");
+    let mut choice = vec!["fn surface(me: Agent, row: u32) -> Surface {\n".to_owned()];
     for (form, ops) in forms.iter().enumerate() {
         let head = format!("form_{form}(me: Agent, row: u32) -> Surface");
         parts.push(function(&head, "Surface()", ops, &|at| format!("obstacles[row + {}u]", at + 1)));
-        choice += &format!("    if obstacles[row] == {form}u {{ return form_{form}(me, row); }}\n");
+        choice.push(format!("    if obstacles[row] == {form}u {{ return form_{form}(me, row); }}\n"));
     }
-    parts.concat() + &choice + "    return Surface();\n}\n"
+    parts.concat() + &choice.concat() + "    return Surface();\n}\n"
 }
 
 fn common(dimensions: usize) -> String {

@@ -30,13 +30,7 @@ pub fn run_on(
     loop {
         let (step, is_last) =
             (world.steps_taken() + device.ahead(), outcome.steps == steps || !proceed(outcome.steps));
-        let interest = |step| {
-            let each = sinks
-                .iter()
-                .map(|sink| if sink.wants(step, false) { Interest::World } else { sink.looks_at(step) });
-            each.max().unwrap_or(Interest::Nothing)
-        };
-        match if is_last && !sinks.is_empty() { Interest::World } else { interest(step) } {
+        match if is_last && !sinks.is_empty() { Interest::World } else { interest(sinks, step) } {
             Interest::Nothing => {}
             Interest::Polarization => glance(device, world, step, sinks)?,
             Interest::World => {
@@ -49,22 +43,27 @@ pub fn run_on(
         }
 
         let most = longest.min(steps - outcome.steps);
-        let is_wanted = |step| {
-            sinks.iter().any(|sink| sink.wants(step, false) || sink.looks_at(step) != Interest::Nothing)
-        };
-        let (leg, start) = ((1..most).find(|leg| is_wanted(step + leg)).unwrap_or(most), Instant::now());
+        let leg = (1..most).find(|leg| interest(sinks, step + leg) != Interest::Nothing).unwrap_or(most);
+        let start = Instant::now();
         outcome.agent_steps += device.go_ahead(world, leg).map_err(io::Error::other)?;
         let taken = start.elapsed();
         (outcome.stepping, outcome.steps) = (outcome.stepping + taken, outcome.steps + leg);
-        longest = if taken < PATIENCE {
-            longest.max(2 * leg)
-        } else {
-            leg.div_ceil(if taken > 4 * PATIENCE { 2 } else { 1 })
-        };
+        if taken < PATIENCE {
+            longest = longest.max(2 * leg);
+        } else if taken > 4 * PATIENCE {
+            longest = leg.div_ceil(2);
+        }
         if let Some(error) = world.failed_edit() {
             return Err(io::Error::other(error.clone()));
         }
     }
+}
+
+/// The most that any sink needs of a step on the way.
+fn interest(sinks: &[&mut dyn Sink], step: u64) -> Interest {
+    let each =
+        sinks.iter().map(|sink| sink.looks_at(step).max(Interest::World.only_if(sink.wants(step, false))));
+    each.max().unwrap_or(Interest::Nothing)
 }
 
 fn glance(device: &mut Offload, world: &mut World, step: u64, sinks: &mut [&mut dyn Sink]) -> io::Result<()> {
