@@ -14,7 +14,7 @@ from pathlib import Path
 MPIRUN = (
     "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1"
     " --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo"
-).split()
+)
 WIRES = {"shared memory": "self,vader", "TCP": "self,tcp"}
 
 # The cluster of the estimate. The bandwidth is in bytes a second for each rank.
@@ -71,7 +71,7 @@ def main() -> None:
     options = parser.parse_args()
     launchers: dict[str, list[str]] = {"one process": []}
     for wire, btl in WIRES.items():
-        launcher = [*MPIRUN, "--mca", "btl", btl, "-n", str(options.ranks)]
+        launcher = [*MPIRUN.split(), "--mca", "btl", btl, "-n", str(options.ranks)]
         launchers[f"{options.ranks} ranks, {wire}"] = launcher
 
     for dimensions in options.dimensions:

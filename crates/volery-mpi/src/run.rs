@@ -43,7 +43,9 @@ pub fn run(
         look(slab)?;
         if heard & WANTS[usize::from(is_last)] != 0 {
             let mut takers: Vec<_> = sinks.iter_mut().filter(|sink| sink.wants(step, is_last)).collect();
-            takers.iter_mut().for_each(|sink| sink.announce(slab.len() as u64));
+            for sink in &mut takers {
+                sink.announce(slab.len() as u64);
+            }
             slab.read(|piece| takers.iter_mut().try_for_each(|sink| sink.write(piece, slab.scene())))?;
         }
         if is_last {

@@ -74,7 +74,9 @@ impl Run {
             let mut sinks: Vec<&mut dyn Sink> = outputs.iter_mut().map(|output| output as _).collect();
             let mut progress = is_first.then(|| Progress::new(steps, "step"));
             let outcome = volery_mpi::run((&mut slab, &**ranks), steps, &mut sinks, look, |done| {
-                progress.iter_mut().for_each(|progress| progress.update(done));
+                if let Some(progress) = &mut progress {
+                    progress.update(done);
+                }
                 interrupt.exit_code().is_none()
             })?;
             drop(progress);
@@ -126,7 +128,9 @@ impl Run {
                 "ranks have `{known}`; for others, give a trajectory to `volery measure`"
             )));
         }
-        sampling.iter_mut().for_each(|it| it.measures.retain(|measure| Slab::MEASURES.contains(measure)));
+        if let Some(sampling) = &mut sampling {
+            sampling.measures.retain(|measure| Slab::MEASURES.contains(measure));
+        }
         Ok(sampling)
     }
 }

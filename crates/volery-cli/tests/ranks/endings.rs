@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use crate::Wire::{self, SharedMemory, Tcp};
-use crate::{Folder, VOLERY, assert_refused, json, stderr};
+use crate::{Folder, assert_refused, json, stderr, volery};
 
 #[test]
 fn what_ranks_cannot_do_is_refused_once_and_by_name() {
@@ -34,7 +34,7 @@ fn an_error_on_one_rank_ends_them_all_with_one_message() {
     assert_refused(folder.across((3, Tcp), endless), "cannot write full.snapshot");
 
     let mut odd_one = folder.across((3, SharedMemory), "run scene.toml --out a.csv : -n 1");
-    odd_one.args([VOLERY, "run", "absent.toml"]);
+    odd_one.args([&volery(), "run", "absent.toml"]);
     assert_refused(odd_one, "absent.toml");
     assert_eq!(folder.names(), ["a.csv", "full.snapshot", "scene.toml"]);
     assert_eq!(folder.read("a.csv"), b"old");
@@ -44,9 +44,15 @@ fn an_error_on_one_rank_ends_them_all_with_one_message() {
 fn endless(folder: &Folder, wire: Wire, options: &str) -> Child {
     let run = "run scene.toml --steps 1000000000 --out run.snapshot --checkpoint 3 --json";
     let script = format!("echo $$ >rank$OMPI_COMM_WORLD_RANK; exec \"$0\" {run} {options}");
-    let child = folder.mpirun((3, wire)).args(["sh", "-c", &script, VOLERY]).spawn().unwrap();
+    let mut mpirun = folder.mpirun((3, wire));
+    // The usual second before the ranks are killed could be too little on a busy machine.
+    let child = mpirun
+        .args(["--mca", "odls_base_sigkill_timeout", "3"])
+        .args(["sh", "-c", &script, &volery()])
+        .spawn()
+        .unwrap();
     let start = Instant::now();
-    while !folder.path("run.snapshot").exists() && start.elapsed() < Duration::from_secs(60) {
+    while !folder.path("run.snapshot").exists() && start.elapsed() < Duration::from_mins(1) {
         std::thread::sleep(Duration::from_millis(5));
     }
     child

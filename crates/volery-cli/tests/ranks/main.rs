@@ -13,7 +13,10 @@ use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
-const VOLERY: &str = env!("CARGO_BIN_EXE_volery");
+/// The program of this build, unless the variable `VOLERY` names another.
+fn volery() -> String {
+    std::env::var("VOLERY").unwrap_or_else(|_| env!("CARGO_BIN_EXE_volery").into())
+}
 
 const SCENE: &str = r#"steps = 40
 obstacles = [{ shape = "circle", center = [200, 240], radius = 70 }]
@@ -74,7 +77,7 @@ impl Folder {
     }
 
     fn alone(&self, arguments: &str) -> Command {
-        let mut command = self.command(VOLERY);
+        let mut command = self.command(&volery());
         command.args(arguments.split_whitespace());
         command
     }
@@ -100,7 +103,7 @@ impl Folder {
 
     fn across(&self, job: (usize, Wire), arguments: &str) -> Command {
         let mut command = self.mpirun(job);
-        command.arg(VOLERY).args(arguments.split_whitespace());
+        command.arg(volery()).args(arguments.split_whitespace());
         command
     }
 }
