@@ -42,6 +42,7 @@ python_with() {
   need python3:python3
   python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv
   [ -x "$target/venv/bin/pip" ] || python3 -m venv --clear "$target/venv"
-  PATH=$target/venv/bin:$PATH
+  # PyO3 is compiled again whenever the PATH changes.
+  [[ $PATH == "$target/venv/bin:"* ]] || PATH=$target/venv/bin:$PATH
   pip install --quiet --disable-pip-version-check "$@"
 }

@@ -23,5 +23,5 @@ test("a run on the GPU winds back and replays exactly, and walkers are refused",
 
   await pickScene(page, "corridor");
   await button(page, "Play").click();
-  assert.match(await complaint(page), /`walker` runs only on the CPU/);
+  assert.match(await complaint(page), /walker runs only on the CPU/);
 });
