@@ -54,7 +54,7 @@ fn a_killed_run_goes_on_from_its_last_checkpoint_to_its_planned_end() {
     let mut command = folder.command("run scene.toml --steps 60000 --checkpoint 100 --out run.snapshot");
     let (mut child, start) =
         (command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(), Instant::now());
-    while !folder.path("run.snapshot").exists() && start.elapsed() < Duration::from_secs(60) {
+    while !folder.path("run.snapshot").exists() && start.elapsed() < Duration::from_mins(1) {
         std::thread::sleep(Duration::from_millis(1));
     }
     child.kill().unwrap();
