@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::World;
-use super::read::Roll;
+use super::roll::Roll;
 use crate::scene::padded;
 use crate::space::Point;
 use crate::{Error, Result};
@@ -16,7 +16,7 @@ impl Pushes {
     /// The ids must ascend.
     pub fn new(rows: Vec<(u32, Point)>) -> Self {
         let (ids, forces): (Vec<u32>, Vec<Point>) = rows.into_iter().unzip();
-        Self((!ids.is_empty()).then(|| Arc::new((Roll::of(ids), forces))))
+        Self((!ids.is_empty()).then(|| Arc::new((Roll::of(&[&ids]), forces))))
     }
 
     pub fn is_some(&self) -> bool {
@@ -29,9 +29,8 @@ impl Pushes {
         self.0.as_deref().and_then(|(roll, forces)| forces.get(roll.find(id)?).copied()).unwrap_or_default()
     }
 
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (u32, Point)> {
-        let (roll, forces) = self.0.as_deref().map_or((&Roll::Complete, &[][..]), |(roll, all)| (roll, all));
-        forces.iter().enumerate().map(move |(row, &force)| (roll.id(row), force))
+    pub fn iter(&self) -> impl Iterator<Item = (u32, Point)> {
+        self.0.as_deref().into_iter().flat_map(|(roll, forces)| roll.ids().zip(forces.iter().copied()))
     }
 }
 

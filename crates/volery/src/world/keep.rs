@@ -49,7 +49,7 @@ impl World {
             next_edit: self.next_edit,
             driven: self.driven.iter().map(|it| (it.id, it.position, it.velocity)).collect(),
             own_rules: own.map(|(name, _)| name.clone()).collect(),
-            forces: self.pushes.iter().len(),
+            forces: self.pushes.iter().count(),
             crowd: self.crowd.as_deref().map(Crowd::head),
         })
     }

@@ -13,6 +13,7 @@ pub(crate) mod motion;
 mod muster;
 pub(crate) mod plan;
 mod read;
+mod roll;
 pub mod slab;
 mod spare;
 mod stage;

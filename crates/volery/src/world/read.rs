@@ -1,6 +1,7 @@
 //! Reading a world's state. None of it affects the run.
 
 use super::World;
+use super::roll::Roll;
 use crate::Frame;
 use crate::crowd::Crowd;
 use crate::lanes::mix64;
@@ -27,60 +28,6 @@ pub struct Strips {
     pub height: f64,
     /// The y of one border.
     pub offset: f64,
-}
-
-/// Which row each agent has, in the order of their ids.
-#[derive(Debug)]
-pub(crate) enum Roll {
-    /// Until an agent is removed, its id is its row.
-    Complete,
-    /// The ids, and if they lie close together, the row of each from the first on.
-    Listed(Vec<u32>, Vec<u32>),
-}
-
-impl Roll {
-    /// The roll of some distinct ids, in any order.
-    pub fn of(mut ids: Vec<u32>) -> Self {
-        let (first, last) =
-            ids.iter().fold((u32::MAX, 0), |(first, last), &id| (first.min(id), last.max(id)));
-        let span = last.checked_sub(first).map_or(usize::MAX, |span| span as usize + 1);
-        if span > 16 * ids.len() {
-            ids.sort_unstable();
-            return Self::Listed(ids, Vec::new());
-        }
-        // Ticking them off in a table is several times as fast as a sort.
-        let mut rows = vec![u32::MAX; span];
-        ids.drain(..).for_each(|id| rows[(id - first) as usize] = 0);
-        for (id, row) in (first..=last).zip(&mut rows).filter(|(_, row)| **row == 0) {
-            *row = ids.len() as u32;
-            ids.push(id);
-        }
-        Self::Listed(ids, rows)
-    }
-
-    /// The row of an id; one past any row, or `None`, if it is not on the roll.
-    #[inline]
-    pub fn find(&self, id: u32) -> Option<usize> {
-        match self {
-            Self::Complete => Some(id as usize),
-            Self::Listed(ids, rows) if rows.is_empty() => ids.binary_search(&id).ok(),
-            Self::Listed(ids, rows) => rows.get(id.checked_sub(ids[0])? as usize).map(|&row| row as usize),
-        }
-    }
-
-    /// The row of an id that is on the roll.
-    #[inline]
-    pub fn row(&self, id: u32) -> usize {
-        self.find(id).unwrap_or(usize::MAX)
-    }
-
-    #[inline]
-    pub fn id(&self, row: usize) -> u32 {
-        match self {
-            Self::Complete => row as u32,
-            Self::Listed(ids, _) => ids[row],
-        }
-    }
 }
 
 impl World {
@@ -122,7 +69,8 @@ impl World {
         frame.is_finished = self.is_finished();
         let roll = self.roll();
         frame.ids.clear();
-        frame.ids.extend((0..len).map(|row| roll.id(row)));
+        frame.ids.reserve(len);
+        roll.ids().for_each(|id| frame.ids.push(id));
         frame.groups.resize(len, 0);
         frame.positions.resize(len * dimensions, 0.0);
         frame.velocities.resize(len * dimensions, 0.0);
@@ -147,8 +95,7 @@ impl World {
     /// If there is not one place for each agent.
     pub fn read_ids(&self, ids: &mut [u32]) {
         assert_eq!(ids.len(), self.len(), "one place for each agent");
-        let roll = self.roll();
-        ids.iter_mut().enumerate().for_each(|(row, id)| *id = roll.id(row));
+        self.roll().ids().enumerate().for_each(|(row, id)| ids[row] = id);
     }
 
     /// Writes [`Frame::groups`] alone.
@@ -177,9 +124,9 @@ impl World {
 
     pub(super) fn roll(&self) -> Roll {
         if self.len() == self.next_id as usize {
-            return Roll::Complete;
+            return Roll::Complete(self.next_id);
         }
-        Roll::of(self.all_grids().map(|grid| grid.agents.ids()).collect::<Vec<_>>().concat())
+        Roll::of(&self.all_grids().map(|grid| grid.agents.ids()).collect::<Vec<_>>())
     }
 
     fn scatter_groups(&self, roll: &Roll, groups: &mut [u16]) {

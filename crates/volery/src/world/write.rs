@@ -20,8 +20,7 @@ impl World {
             let points: Vec<[f64; 2]> = points.map(|point| [point[0], point[1]]).collect();
             return crowd.relocate(|id| (roll.row(id), points[roll.row(id)]), self.set);
         }
-        let free =
-            points.enumerate().map(|(row, point)| self.stage.admit(self.stage.local(point), roll.id(row)));
+        let free = points.zip(roll.ids()).map(|(point, id)| self.stage.admit(self.stage.local(point), id));
         let free = free.collect::<Result<Vec<_>>>()?;
         self.change_states(|state| State { position: free[roll.row(state.id)], ..state });
         Ok(())

@@ -30,6 +30,14 @@ fn single_arrays_are_those_of_the_frame_whoever_has_gone() {
 }
 
 #[test]
+fn the_last_few_of_a_large_flock_keep_their_order() {
+    let mut world = world_from("groups.birds.count = 3000");
+    let (before, kept) = (world.frame(), [5, 6, 2990]);
+    world.remove_agents((0..3000).filter(|id| !kept.contains(id)));
+    assert!(world.frame().agents().eq(kept.map(|id| before.row(id as usize))));
+}
+
+#[test]
 fn setting_another_worlds_state_gives_its_run() {
     let (mut source, mut world) = (builtin("predator"), builtin("predator"));
     source.advance(40);
