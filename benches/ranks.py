@@ -6,13 +6,12 @@ The program must be built with `--features mpi`. Every process has one thread, a
 import argparse
 import json
 import os
-import shlex
 import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-MPIRUN = shlex.split(
+MPIRUN = (
     "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1"
     " --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo"
 )
