@@ -17,11 +17,53 @@ def test_arrays_are_copies_in_the_order_of_ids():
     assert_array_equal(world.positions, GRID)
     assert_array_equal(world.ids, np.arange(150))
     held = world.positions
-    held[0] = 99
-    assert_array_equal(world.positions, GRID)
     world.step()
-    assert_array_equal(held[1:], GRID[1:])
+    assert_array_equal(held, GRID)
     assert_allclose(world.positions, GRID + world.velocities, rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "world.positions[0] = 5",
+        "world.positions[0][1] = 5",
+        "world.positions[:, 0] += 1",
+        "world.velocities[world.ids > 3] *= 2",
+        "world.positions.T[0] = 5",
+        "for row in world.positions: row += 1",
+        "world.positions.fill(5)",
+        "np.add(world.positions, 1, out=world.positions)",
+        "np.asarray(world.positions)[0] = 5",
+        "world.groups[0] = 1",
+    ],
+)
+def test_a_change_that_would_not_reach_the_world_is_refused(change):
+    with pytest.raises(ValueError, match=r"Change a copy and assign|read-only"):
+        exec(change, {"world": World("standard"), "np": np})  # noqa: S102
+
+
+def test_whole_arrays_and_copies_change_as_in_numpy():
+    world = World("standard", positions=GRID)
+    world.positions += [2, 4]
+    world.positions /= 2
+    changed = world.positions.copy()
+    changed[0] = 7
+    changed[1:] -= [1, 2]
+    world.positions = changed
+    assert_array_equal(world.positions, [[7, 7], *GRID[1:] / 2])
+
+
+def test_what_is_computed_from_an_array_is_plain():
+    read = World("standard", positions=GRID).positions
+    for made in (
+        read + 1,
+        np.sqrt(read),
+        read.mean(0),
+        pickle.loads(pickle.dumps(read)),
+    ):
+        assert type(made) is np.ndarray and made.flags.writeable
+    assert type(read.sum()) is np.float64
+    assert repr(read) == repr(GRID)
 
 
 @pytest.mark.parametrize(

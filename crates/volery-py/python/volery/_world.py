@@ -23,6 +23,7 @@ from ._arguments import (
     whole,
 )
 from ._measures import Correlation
+from ._reading import reading
 from ._runs import Runs
 from ._scene import Scene, load, start_rows
 from .errors import InputError
@@ -34,8 +35,9 @@ _NOTHING: Any = object()
 class World(Runs):
     """A scene in motion. The same scene and seed give the same bits everywhere.
 
-    Every array has a row for each agent, in the order of their ids, and is a copy:
-    assign one back to change the world. A world pickles and copies with all its state.
+    Every array has a row for each agent, in the order of their ids, and is a read-only
+    copy: assign a whole array to change the world. A world pickles and copies with all
+    its state.
 
     Parameters
     ----------
@@ -93,7 +95,7 @@ class World(Runs):
     @property
     def positions(self) -> Floats:
         """Where the agents are, shaped (agents, dimensions)."""
-        return self._core.positions()
+        return reading(self._core.positions())
 
     @positions.setter
     def positions(self, positions: ArrayLike) -> None:
@@ -102,7 +104,7 @@ class World(Runs):
     @property
     def velocities(self) -> Floats:
         """How they move, in length per time, shaped (agents, dimensions)."""
-        return self._core.velocities()
+        return reading(self._core.velocities())
 
     @velocities.setter
     def velocities(self, velocities: ArrayLike) -> None:
@@ -111,12 +113,12 @@ class World(Runs):
     @property
     def ids(self) -> NDArray[np.uint32]:
         """The agents' ids, ascending. An id never changes, and is given out once."""
-        return self._core.ids()
+        return reading(self._core.ids())
 
     @property
     def groups(self) -> NDArray[np.uint16]:
         """Each agent's group, as an index into `group_names`."""
-        return self._core.groups()
+        return reading(self._core.groups())
 
     @property
     def group_names(self) -> list[str]:
@@ -126,7 +128,7 @@ class World(Runs):
     @property
     def radii(self) -> Floats:
         """The walkers' radii in metres; empty for a flock."""
-        return self._core.radii()
+        return reading(self._core.radii())
 
     @property
     def dimensions(self) -> int:
