@@ -85,7 +85,7 @@ static void birds(void) {
 static void crowd(void) {
   Volery *hall;
   check(volery_open("evacuation", NULL, &hall));
-  check(volery_set_layout(hall, (VoleryLayout){.scale = 1, .on_ground = true}));
+  check(volery_set_layout(hall, (VoleryLayout){.on_ground = true}));
   size_t people = bind_group(hall, "people", 0), outside = 0;
 
   for (int frame = 0; frame < 20 * FRAMES_PER_SECOND; frame++) {

@@ -74,7 +74,7 @@ typedef struct {
 typedef struct {
   // The point of the scene that is the host's zero. With one nearby, map coordinates keep their digits.
   double origin[3];
-  // The host's length for a length of 1 in the scene.
+  // The host's length for a length of 1 in the scene. 0 stands for 1, so that all zeros are the defaults.
   double scale;
   // Whether a 2D world lies on the ground, with (x, y) as (x, 0, -y) and the front of a model along +Z.
   // Otherwise agents turn about z, with their front along +X. A 3D world ignores it.

@@ -14,7 +14,7 @@ use crate::{Volery, VoleryVec3, change, pointers};
 pub struct VoleryLayout {
     /// The point of the scene that is the host's zero. With one nearby, map coordinates keep their digits.
     pub origin: [f64; 3],
-    /// The host's length for a length of 1 in the scene.
+    /// The host's length for a length of 1 in the scene. 0 stands for 1, so that all zeros are the defaults.
     pub scale: f64,
     /// Whether a 2D world lies on the ground, with (x, y) as (x, 0, -y) and the front of a model along +Z.
     /// Otherwise agents turn about z, with their front along +X. A 3D world ignores it.
@@ -62,6 +62,7 @@ pub extern "C" fn volery_set_longest_frame(volery: Option<&mut Volery>, seconds:
 #[unsafe(no_mangle)]
 pub extern "C" fn volery_set_layout(volery: Option<&mut Volery>, layout: VoleryLayout) -> VoleryStatus {
     let VoleryLayout { origin, scale, on_ground } = layout;
+    let scale = if scale == 0.0 { 1.0 } else { scale };
     let plane = if on_ground { Plane::Xz } else { Plane::Xy };
     change(volery, |volery| Ok(volery.simulation.set_layout(Layout { origin, scale, plane })?))
 }

@@ -89,7 +89,7 @@ static void numbers(Volery *swarm) {
   FAILS(volery_advance(swarm, INFINITY, NULL), VOLERY_REFUSED, "elapsed");
   FAILS(volery_set_steps_per_second(swarm, -60), VOLERY_REFUSED, "steps_per_second");
   FAILS(volery_set_longest_frame(swarm, 0), VOLERY_REFUSED, "longest_frame");
-  FAILS(volery_set_layout(swarm, (VoleryLayout){.scale = 0}), VOLERY_REFUSED, "scale");
+  FAILS(volery_set_layout(swarm, (VoleryLayout){.scale = -1}), VOLERY_REFUSED, "scale");
   FAILS(volery_set_scale(swarm, 1, NAN), VOLERY_REFUSED, "scale");
   FAILS(volery_spawn(swarm, 2, "boids", nowhere, ZERO), VOLERY_REFUSED, "position");
   FAILS(volery_drive(swarm, 1, ZERO, nowhere), VOLERY_REFUSED, "velocity");
