@@ -1,5 +1,6 @@
 /** Flocks, swarms and crowds that move your objects, with the very runs of the `volery` command. */
 
+import { fault, motion, refuseOthers, vector, whole } from "./checks.js";
 import { Engine } from "./engine.js";
 import { VoleryError } from "./error.js";
 
@@ -54,28 +55,6 @@ export const TRANSFORM_LENGTH = 10;
  */
 export async function scenes() {
   return (await Engine.start()).call("scenes");
-}
-
-/** @type {(key: string, complaint: string) => VoleryError} */
-const fault = (key, complaint) => new VoleryError(`${key}: ${complaint}`, key);
-
-/** @type {(key: string, given: any) => number[]} */
-function vector(key, given) {
-  const parts = given?.length === undefined ? [given?.x, given?.y, given?.z ?? 0] : Array.from(given);
-  if (parts.length === 2) parts.push(0);
-  if (parts.length === 3 && parts.every(Number.isFinite)) return parts;
-  throw fault(key, "must be two or three finite numbers, as a list or as { x, y, z }");
-}
-
-/** @type {(key: string, given: number) => number} */
-function whole(key, given) {
-  if (Number.isInteger(given) && given >= 0 && given < 2 ** 32) return given;
-  throw fault(key, `must be a whole number from 0 to ${2 ** 32 - 1}, not ${given}`);
-}
-
-/** @type {(others: object) => void} A misspelt option would otherwise do nothing. */
-function refuseOthers(others) {
-  for (const key of Object.keys(others)) throw fault(key, "is no option");
 }
 
 /**
@@ -441,9 +420,3 @@ export class Simulation {
     return count;
   }
 }
-
-/** @type {(position: Vector, velocity: Vector) => object} */
-const motion = (position, velocity) => ({
-  position: vector("position", position),
-  velocity: vector("velocity", velocity),
-});

@@ -1,22 +1,22 @@
 //! A world that Python threads can share, and all that reads or edits it.
 
+mod turns;
+
 use std::num::NonZeroU64;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::sync::{Arc, Mutex};
 
-use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
-use pyo3::exceptions::PyRuntimeError;
+use numpy::{PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
-use pyo3::sync::MutexExt;
 use pyo3::types::PyBytes;
 use volery::measure::Measure;
 use volery::{Error, Search};
 
-use crate::crew::{self, Crew};
+use crate::crew::Crew;
 use crate::errors::{bad_input, bad_scene, bad_value, failed_run};
 use crate::measure::{self, Selection};
 use crate::names;
-use crate::run::{Look, Run};
+use crate::run::Look;
 use crate::scene::Scene;
 use crate::state::State;
 use crate::tape::Columns;
@@ -40,92 +40,6 @@ impl World {
 
     fn of(state: State, crew: Crew) -> Self {
         Self { state: state.into(), queue: Mutex::default(), crew }
-    }
-
-    /// The engine's world, with its agents up to date.
-    fn lock(&self, py: Python) -> PyResult<MutexGuard<'_, State>> {
-        let mut guard = self.lock_as_it_is(py)?;
-        if guard.lag() > 0 {
-            let state = &mut *guard;
-            self.crew.brief(py, state.world.len(), || state.fetch())?.map_err(bad_scene)?;
-        }
-        Ok(guard)
-    }
-
-    /// The one way to the engine's world. It leaves the agents on their device.
-    fn lock_as_it_is(&self, py: Python) -> PyResult<MutexGuard<'_, State>> {
-        if crew::is_handling_signal() && matches!(self.state.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(PyRuntimeError::new_err("a signal handler cannot use a world that is being stepped"));
-        }
-        let _turn = self.queue.lock_py_attached(py);
-        Ok(self.state.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner))
-    }
-
-    fn read<T: Send>(&self, py: Python, job: impl FnOnce(&volery::World) -> T + Send) -> PyResult<T> {
-        let world = &self.lock(py)?.world;
-        self.crew.brief(py, world.len(), || job(world))
-    }
-
-    fn edit<T: Send>(
-        &self,
-        py: Python,
-        job: impl FnOnce(&mut volery::World) -> volery::Result<T> + Send,
-    ) -> PyResult<volery::Result<T>> {
-        let state = &mut *self.lock(py)?;
-        let result = self.crew.brief(py, state.world.len(), || job(&mut state.world))?;
-        state.is_edited |= result.is_ok();
-        Ok(result)
-    }
-
-    /// A new array with an item for each agent, or with a vector.
-    fn column<'py, T: Element>(
-        &self,
-        py: Python<'py>,
-        is_vector: bool,
-        read: fn(&volery::World, &mut [T]),
-    ) -> PyResult<Bound<'py, PyArrayDyn<T>>> {
-        let world = &self.lock(py)?.world;
-        let shape = [world.len(), world.scene().dimensions()];
-        let array = PyArrayDyn::zeros(py, &shape[..=usize::from(is_vector)], false);
-        let mut borrowed = array.readwrite();
-        let items = borrowed.as_slice_mut()?;
-        self.crew.brief(py, world.len(), || read(world, items))?;
-        Ok(array)
-    }
-
-    fn write(
-        &self,
-        py: Python,
-        rows: &Rows,
-        write: fn(&mut volery::World, &[f64]) -> volery::Result<()>,
-    ) -> PyResult<()> {
-        let numbers = rows.as_slice()?;
-        self.edit(py, |world| write(world, numbers))?.map_err(bad_input)
-    }
-
-    /// Does a job that takes steps. One that writes files needs a pool however small the world is.
-    fn run<T: Send>(
-        &self,
-        py: Python,
-        writes: bool,
-        job: impl FnOnce(Run) -> std::io::Result<T> + Send,
-    ) -> PyResult<T> {
-        self.run_in(py, &mut *self.lock(py)?, writes, job)
-    }
-
-    fn run_in<T: Send>(
-        &self,
-        py: Python,
-        state: &mut State,
-        writes: bool,
-        job: impl FnOnce(Run) -> std::io::Result<T> + Send,
-    ) -> PyResult<T> {
-        let result = if !writes && self.crew.is_alone(state.world.len()) {
-            crew::long_alone(py, |goes_on| job(Run { state, goes_on }))
-        } else {
-            self.crew.long(py, |alarm| job(Run { state, goes_on: &mut || alarm.is_quiet() }))
-        };
-        result?.map_err(failed_run)
     }
 }
 
@@ -214,7 +128,8 @@ impl World {
             "velocities" => volery::World::set_velocities,
             _ => volery::World::set_forces,
         };
-        self.write(py, &rows, write)
+        let numbers = rows.as_slice()?;
+        self.edit(py, |world| write(world, numbers))?.map_err(bad_input)
     }
 
     fn clear_forces(&self, py: Python) -> PyResult<()> {
