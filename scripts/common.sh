@@ -46,3 +46,15 @@ python_with() {
   [[ $PATH == "$target/venv/bin:"* ]] || PATH=$target/venv/bin:$PATH
   pip install --quiet --disable-pip-version-check "$@"
 }
+
+# Makes the development build, and puts the Python package of it on the PYTHONPATH.
+build_python_package() {
+  need_mpi
+  # With all targets the features are those of `cargo test`, so that nothing is compiled twice.
+  cargo build --locked --workspace --all-targets
+  export PYTHONPATH=$target/python
+  rm -rf "$PYTHONPATH"
+  mkdir "$PYTHONPATH"
+  cp -r crates/volery-py/python/volery "$PYTHONPATH"
+  ln -s "$target/debug/libvolery_py.so" "$PYTHONPATH/volery/_native.abi3.so"
+}

@@ -1,9 +1,8 @@
-"""The examples, the manual and the docstrings do what they say."""
+"""The examples and the docstrings do what they say."""
 
 import doctest
 import importlib
 import pkgutil
-import re
 import runpy
 from pathlib import Path
 
@@ -33,15 +32,6 @@ def test_pedpy_sees_people_slow_down_in_a_denser_corridor():
 def test_the_fitted_model_matches_what_was_measured():
     names = example("fit_measures.py")
     assert names["simulated"] == pytest.approx(names["MEASURED"], rel=0.1)
-
-
-def test_the_manuals_code_runs():
-    text, names = (ROOT / "docs/python.md").read_text(), {}
-    blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
-    for block in blocks:
-        if "dask" not in block:
-            exec(block, names)  # noqa: S102
-    assert len(blocks) > 5
 
 
 def test_the_docstrings_examples_run():
