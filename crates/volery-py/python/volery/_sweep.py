@@ -26,7 +26,10 @@ class Sweep:
     runs: Table
     """A row for each run, with the columns of ``volery sweep``'s table."""
     means: Table
-    """A row for each combination: each measure's mean, and its ``_error``."""
+    """A row for each combination: each measure's mean, and its ``_error``.
+
+    The last parameter changes fastest, so a column reshapes to the values' grid.
+    """
 
     def __init__(self, found: dict[str, Any]) -> None:
         self.runs = _table(found["header"], found["rows"])
