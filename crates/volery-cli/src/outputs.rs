@@ -69,16 +69,6 @@ impl Outputs {
 
     /// Opens every output, and stages files for some `more`.
     pub fn open(&self, loaded: &LoadedScene, more: &[PathBuf]) -> Result<(Vec<Output>, Vec<StagedFile>)> {
-        self.open_only(&self.files, loaded, more)
-    }
-
-    /// Like [`Self::open`], for some of the `files`.
-    pub fn open_only(
-        &self,
-        files: &[PathBuf],
-        loaded: &LoadedScene,
-        more: &[PathBuf],
-    ) -> Result<(Vec<Output>, Vec<StagedFile>)> {
         let options = Options { size: self.size, theme: self.theme, speed: self.speed };
         Request {
             scene: &loaded.scene,
@@ -87,7 +77,7 @@ impl Outputs {
             every: self.every,
             options,
         }
-        .open(files, more)
+        .open(&self.files, more)
     }
 }
 

@@ -7,10 +7,10 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 use volery::Search;
-use volery::measure::Measure;
 use volery::scene::Setting;
-
-use volery_io::{Error, LoadedScene, Output, Recorder, Result, Sampling, Sink};
+use volery_io::{
+    Error, LoadedScene, Offloaded, Outcome, Output, Record, Recorder, Result, Sampling, Sink, Stepper,
+};
 
 use crate::console;
 use crate::device::{self, Device};
@@ -18,7 +18,7 @@ use crate::interrupt::Interrupt;
 use crate::outputs::Outputs;
 use crate::progress::Progress;
 use crate::recording::Recording;
-use crate::summary::Summary;
+use crate::summary::{Ending, Summary};
 use crate::threads::Threads;
 
 const EXAMPLES: &str = "\
@@ -68,66 +68,65 @@ pub struct Run {
     recording: Recording,
 }
 
+/// How a run went.
+struct Course {
+    outcome: Outcome,
+    record: Option<Record>,
+    interrupt: Interrupt,
+}
+
 impl Run {
     /// Returns the exit code.
     pub fn execute(&self) -> Result<u8> {
         self.threads.install(|| {
             let loaded = self.load()?;
-            let (mut world, steps) = (loaded.world()?, loaded.scene.steps - loaded.first_step());
+            let mut world = loaded.world()?;
             world.set_search(self.search)?;
             let mut device = self.device.open()?;
-            device.iter_mut().try_for_each(|device| device.go_ahead(&mut world, 0).map(drop))?;
             let sampling = self.sampling(&world.period(), &loaded)?;
-            let mut checkpoints = self.outputs.checkpoints(loaded.first_step())?;
-            // Until here there is nothing to save, and a signal may simply end the process.
-            let interrupt = Interrupt::catch()?;
-            let (mut outputs, tables) = self.outputs.open(&loaded, &self.recording.names())?;
-            let tables = self.recording.files(tables);
-            let mut recorder = sampling.map(|sampling| Recorder::new(sampling, &tables)).transpose()?;
-
-            let mut sinks: Vec<&mut dyn Sink> = outputs.iter_mut().map(|output| output as _).collect();
-            sinks.extend(recorder.as_mut().map(|recorder| recorder as &mut dyn Sink));
-            sinks.extend(checkpoints.as_mut().map(|checkpoints| checkpoints as &mut dyn Sink));
-            let mut progress = Progress::new(steps, "step");
-            let outcome = volery_io::run_on(device.as_mut(), &mut world, steps, &mut sinks, |done| {
-                progress.update(done);
-                interrupt.exit_code().is_none()
-            })?;
-            drop(progress);
-            device.iter_mut().try_for_each(|device| device.fetch(&mut world))?;
-            let record = recorder.map(Recorder::close).transpose()?;
-            outputs.into_iter().try_for_each(Output::commit)?;
-            tables.commit()?;
-
-            let (mut measures, mut flock) = (world.measures(), world.flock());
-            if let Some(link) = self.recording.link() {
-                flock = flock.linked(link);
-                [measures.flocks, measures.largest_flock] =
-                    [Measure::Flocks, Measure::LargestFlock].map(|it| flock.measure(it));
-            }
-            let summary = Summary {
-                scene: self.scene.display().to_string(),
-                seed: loaded.scene.seed,
-                steps: outcome.steps,
-                last_step: world.steps_taken(),
-                time: world.time(),
-                agents: world.entered(),
-                interrupted: outcome.steps < steps && !world.is_finished(),
-                stepping_seconds: outcome.stepping.as_secs_f64(),
-                agent_steps_per_second: outcome.agent_steps_per_second(),
-                device: device::name(device.as_ref()),
-                threads: rayon::current_num_threads(),
-                ranks: Vec::new(),
-                instruction_set: world.instruction_set().to_string(),
-                search: world.search().name(),
-                hash: console::hash(&world),
-                measures,
-                flock_sizes: flock.sizes().chunk_by(usize::eq).map(|same| [same[0], same.len()]).collect(),
-                record,
+            let course = if let Some(device) = &mut device {
+                let mut offloaded = Offloaded::new(device, &mut world)?;
+                let course = self.conduct(&mut offloaded, &loaded, sampling, Interrupt::catch()?)?;
+                device.fetch(&mut world)?;
+                course
+            } else {
+                self.conduct(&mut world, &loaded, sampling, Interrupt::catch()?)?
             };
-            self.report(&summary, loaded.scene.steps)?;
-            Ok(interrupt.exit_code().filter(|_| summary.interrupted).unwrap_or(crate::SUCCESS))
+            self.report(
+                &loaded,
+                course,
+                Ending::of(&world, device::name(device.as_ref()), self.recording.link()),
+            )
         })
+    }
+
+    /// Takes the steps, and writes the files. Before this there is nothing to save, so that a signal may simply end
+    /// the process.
+    fn conduct(
+        &self,
+        stepper: &mut impl Stepper,
+        loaded: &LoadedScene,
+        sampling: Option<Sampling>,
+        interrupt: Interrupt,
+    ) -> Result<Course> {
+        let mut checkpoints = self.outputs.checkpoints(loaded.first_step())?;
+        let (mut outputs, tables) = self.outputs.open(loaded, &self.recording.names())?;
+        let tables = self.recording.files(tables);
+        let mut recorder = sampling.map(|sampling| Recorder::new(sampling, &tables)).transpose()?;
+
+        let mut sinks: Vec<&mut dyn Sink> = outputs.iter_mut().map(|output| output as _).collect();
+        sinks.extend(recorder.as_mut().map(|recorder| recorder as &mut dyn Sink));
+        sinks.extend(checkpoints.as_mut().map(|checkpoints| checkpoints as &mut dyn Sink));
+        let mut progress = Progress::new(steps(loaded), "step");
+        let outcome = volery_io::run(stepper, steps(loaded), &mut sinks, |done| {
+            progress.update(done);
+            interrupt.exit_code().is_none()
+        })?;
+        drop(progress);
+        let record = recorder.map(Recorder::close).transpose()?;
+        outputs.into_iter().try_for_each(Output::commit)?;
+        tables.commit()?;
+        Ok(Course { outcome, record, interrupt })
     }
 
     fn load(&self) -> Result<LoadedScene> {
@@ -166,11 +165,30 @@ impl Run {
         Ok((self.burn_in.is_some() || self.recording.is_asked()).then(sampling))
     }
 
-    fn report(&self, summary: &Summary, planned_steps: u64) -> Result<()> {
+    /// Says what was done, and returns the exit code.
+    fn report(
+        &self,
+        loaded: &LoadedScene,
+        Course { outcome, record, interrupt }: Course,
+        ending: Ending,
+    ) -> Result<u8> {
+        let summary = Summary {
+            scene: self.scene.display().to_string(),
+            seed: loaded.scene.seed,
+            steps: outcome.steps,
+            interrupted: outcome.was_stopped,
+            stepping_seconds: outcome.stepping.as_secs_f64(),
+            agent_steps_per_second: outcome.agent_steps_per_second(),
+            threads: rayon::current_num_threads(),
+            search: self.search.name(),
+            ending,
+            record,
+        };
         if summary.interrupted {
             let files =
                 if self.outputs.files.is_empty() { "" } else { "; the files are complete up to there" };
-            console::note(&format!("interrupted at step {} of {planned_steps}{files}", summary.last_step));
+            let (reached, planned) = (summary.ending.last_step, loaded.scene.steps);
+            console::note(&format!("interrupted at step {reached} of {planned}{files}"));
         }
         for file in &self.outputs.files {
             console::wrote(file);
@@ -181,6 +199,12 @@ impl Run {
             }
             self.recording.report(record);
         }
-        if self.json { console::print_json(summary) } else { console::print(&summary.text()) }
+        if self.json { console::print_json(&summary) } else { console::print(&summary.text()) }?;
+        Ok(interrupt.exit_code().filter(|_| summary.interrupted).unwrap_or(crate::SUCCESS))
     }
+}
+
+/// How many steps a run has to take.
+fn steps(loaded: &LoadedScene) -> u64 {
+    loaded.scene.steps - loaded.first_step()
 }

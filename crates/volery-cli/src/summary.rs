@@ -1,12 +1,12 @@
 //! What `volery run` says about a run, and the rows that `volery measure` shares.
 
 use serde::Serialize;
-use volery::measure::TrackMeasures;
+use volery::measure::{Link, Measure, TrackMeasures};
 use volery::slab::Load;
-use volery::{CrowdMeasures, Flow, Measures};
+use volery::{CrowdMeasures, Flow, Measures, World};
 use volery_io::{OverTime, Record};
 
-use crate::console::counted;
+use crate::console::{self, counted};
 
 /// What `--json` prints.
 #[derive(Serialize)]
@@ -14,47 +14,77 @@ pub struct Summary {
     pub scene: String,
     pub seed: u64,
     pub steps: u64,
-    /// More than `steps` if the run went on from a snapshot.
-    pub last_step: u64,
-    pub time: f64,
-    pub agents: usize,
     pub interrupted: bool,
     pub stepping_seconds: f64,
     pub agent_steps_per_second: f64,
-    pub device: String,
     pub threads: usize,
+    pub search: &'static str,
+    #[serde(flatten)]
+    pub ending: Ending,
+    #[serde(flatten)]
+    pub record: Option<Record>,
+}
+
+/// The world as a run leaves it.
+#[derive(Serialize)]
+pub struct Ending {
+    /// More than the run's steps if it went on from a snapshot.
+    pub last_step: u64,
+    pub time: f64,
+    pub agents: usize,
+    /// Whether it is a crowd that has left, with nobody still to come.
+    pub finished: bool,
+    pub device: String,
     /// Each rank's share, if the world was split.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ranks: Vec<Load>,
     pub instruction_set: String,
-    pub search: &'static str,
     pub hash: String,
     /// Those that a split world lacks are NaN.
     pub measures: Measures,
     /// Each size of sub-flock with how many have it, the largest first.
     pub flock_sizes: Vec<[usize; 2]>,
-    #[serde(flatten)]
-    pub record: Option<Record>,
+}
+
+impl Ending {
+    /// That of a whole world, whose sub-flocks are joined by `link` if there is one.
+    pub fn of(world: &World, device: String, link: Option<Link>) -> Self {
+        let (mut measures, mut flock) = (world.measures(), world.flock());
+        if let Some(link) = link {
+            flock = flock.linked(link);
+            [measures.flocks, measures.largest_flock] =
+                [Measure::Flocks, Measure::LargestFlock].map(|it| flock.measure(it));
+        }
+        Self {
+            last_step: world.steps_taken(),
+            time: world.time(),
+            agents: world.entered(),
+            finished: world.is_finished(),
+            device,
+            ranks: Vec::new(),
+            instruction_set: world.instruction_set().to_string(),
+            hash: console::hash(world),
+            measures,
+            flock_sizes: flock.sizes().chunk_by(usize::eq).map(|same| [same[0], same.len()]).collect(),
+        }
+    }
 }
 
 impl Summary {
     pub fn text(&self) -> String {
-        let Self { scene, seed, time, stepping_seconds, hash, measures, .. } = self;
-        let until = if self.last_step > self.steps {
-            format!(" up to step {}", self.last_step)
-        } else {
-            String::new()
-        };
+        let Self { scene, seed, stepping_seconds, ending, .. } = self;
+        let Ending { last_step, time, hash, measures, .. } = ending;
+        let until = if *last_step > self.steps { format!(" up to step {last_step}") } else { String::new() };
         let steps = counted(self.steps, "step") + &until;
         let rate = self.agent_steps_per_second / 1e6;
         let (noun, length, rows) = match &measures.crowd {
-            Some(crowd) => ("walker", format!("{steps} ({time:.1} s)"), crowd_rows(crowd)),
-            None => ("agent", steps, flock_rows(measures, &self.flock_sizes)),
+            Some(crowd) => ("walker", format!("{steps} ({time:.1} s)"), crowd_rows(crowd, ending)),
+            None => ("agent", steps, flock_rows(measures, &ending.flock_sizes)),
         };
         let stepping =
             row("stepping", &format!("{stepping_seconds:.3} s, {rate:.1} million agent-steps a second"));
-        let stepping = stepping + &ranks_row(&self.ranks).unwrap_or_default();
-        let agents = counted(self.agents as u64, noun);
+        let stepping = stepping + &ranks_row(&ending.ranks).unwrap_or_default();
+        let agents = counted(ending.agents as u64, noun);
         let (rows, hash) = (rows.concat(), row("hash", hash));
         let record: String = self.record.iter().flat_map(record_rows).collect();
         let gap = if record.is_empty() { "" } else { "\n" };
@@ -158,11 +188,16 @@ fn area_row(name: &str, count: &str, density: f64, speed: f64) -> String {
 }
 
 /// Leaves out what says nothing: travel where nobody has a goal, and the present once the crowd has left.
-fn crowd_rows(crowd: &CrowdMeasures) -> Vec<String> {
+fn crowd_rows(crowd: &CrowdMeasures, Ending { time, finished, .. }: &Ending) -> Vec<String> {
     let CrowdMeasures { arrived, travel_time, time_ratio, acceleration, forward_speed, density, .. } = crowd;
     let mut rows = Vec::new();
     if *travel_time > 0.0 {
-        rows.push(row("arrived", &format!("{arrived} ({:.1}%)", 100.0 * crowd.arrived_share)));
+        let rest = match crowd.entered - arrived {
+            0 if *finished => format!("; emptied after {time:.1} s"),
+            0 => String::new(),
+            left => format!("; {left} had not when the run ended"),
+        };
+        rows.push(row("arrived", &format!("{arrived} ({:.1}%){rest}", 100.0 * crowd.arrived_share)));
         rows.push(row(
             "travel time",
             &format!("{travel_time:.2} s, {time_ratio:.3} times that of a free walk"),

@@ -13,14 +13,14 @@
 
 mod agents;
 mod carried;
+mod draft;
 mod error;
-#[cfg(feature = "devices")]
-mod offloaded;
 mod output;
 mod recorder;
 pub mod row;
 mod run;
 mod scene;
+mod sink;
 mod snapshot;
 pub mod table;
 pub mod text;
@@ -29,13 +29,14 @@ mod trajectory;
 
 pub use agents::{MAX_TABLE_BYTES, read_agents, read_walkers};
 pub use error::{Error, Line, Place, Result};
-#[cfg(feature = "devices")]
-pub use offloaded::run_on;
 pub use output::{Output, StagedFile};
-pub use recorder::{OverTime, Record, RecordFiles, Recorder, Sampling};
-pub use run::{Glance, Interest, Outcome, Sink, run};
+pub use recorder::{OverTime, Record, RecordFiles, Recorder, Sampling, is_total};
+#[cfg(feature = "devices")]
+pub use run::{Offloaded, run_on};
+pub use run::{Outcome, Split, Stepper, run};
 pub use scene::{LoadedScene, MAX_SCENE_BYTES};
-pub use snapshot::{Checkpoints, FinalSnapshot, fill_snapshot, is_snapshot, save_snapshot};
+pub use sink::{Interest, Remote, Sink};
+pub use snapshot::{Checkpoints, FinalSnapshot, is_snapshot};
 #[cfg(feature = "parquet")]
 pub use trajectory::ParquetTrajectory;
 pub use trajectory::{CsvTrajectory, JuelichTrajectory, XyzTrajectory};

@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf, is_separator};
 
-use tempfile::TempPath;
 use volery::{Frame, Scene, World};
 
+use crate::draft::Draft;
 use crate::text::folder_of;
-use crate::{Error, Glance, Interest, Result, Sink};
+use crate::{Error, Interest, Remote, Result, Sink};
 
 /// A file that is written beside its target, and takes the target's place only when it is complete.
 ///
@@ -18,7 +18,7 @@ pub struct StagedFile {
     name: PathBuf,
     /// The name with all links followed, so that a link stays one.
     target: PathBuf,
-    staged: Option<TempPath>,
+    staged: Option<Draft>,
 }
 
 impl StagedFile {
@@ -46,7 +46,7 @@ impl StagedFile {
 
     /// The absolute path to write to for now.
     pub fn path(&self) -> &Path {
-        self.staged.as_deref().unwrap_or(&self.target)
+        self.staged.as_ref().map_or(&self.target, Draft::path)
     }
 
     /// The error with the name of this file, which could not be written.
@@ -85,8 +85,7 @@ impl StagedFile {
     /// If it cannot be renamed.
     pub fn commit(self) -> io::Result<()> {
         let Self { name, target, staged } = self;
-        staged
-            .map_or(Ok(()), |staged| staged.persist(target).map_err(|failure| naming(&name, &failure.error)))
+        staged.map_or(Ok(()), |staged| staged.replace(&target).map_err(|error| naming(&name, &error)))
     }
 
     fn create(name: &Path) -> io::Result<Self> {
@@ -106,16 +105,11 @@ impl StagedFile {
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return Ok(Self { name: name.into(), target, staged: None });
         }
-        // `tempfile`'s own way to create one would make it private.
-        let mut builder = tempfile::Builder::new();
-        let staged = builder
-            .prefix(".volery-")
-            .suffix(".tmp")
-            .make_in(folder_of(&target), |path| File::create_new(path))?;
+        let staged = Draft::beside(&target)?;
         if let Some(existing) = existing {
-            staged.as_file().set_permissions(existing.permissions())?;
+            fs::set_permissions(staged.path(), existing.permissions())?;
         }
-        Ok(Self { name: name.into(), target, staged: Some(staged.into_temp_path()) })
+        Ok(Self { name: name.into(), target, staged: Some(staged) })
     }
 }
 
@@ -174,20 +168,16 @@ impl Sink for Output {
         self.sink.write(frame, scene).map_err(|error| naming(&self.file.name, &error))
     }
 
-    fn looks_at(&self, step: u64) -> Interest {
-        self.sink.looks_at(step)
+    fn looks_at(&self, step: u64, is_last: bool) -> Interest {
+        self.sink.looks_at(step, is_last)
     }
 
-    fn glance(&mut self, glance: Glance) -> io::Result<()> {
-        self.sink.glance(glance).map_err(|error| naming(&self.file.name, &error))
+    fn glance(&mut self, world: &mut dyn Remote) -> io::Result<()> {
+        self.sink.glance(world).map_err(|error| naming(&self.file.name, &error))
     }
 
     fn look(&mut self, world: &World) -> io::Result<()> {
         self.sink.look(world).map_err(|error| naming(&self.file.name, &error))
-    }
-
-    fn look_last(&mut self, world: &World) -> io::Result<()> {
-        self.sink.look_last(world).map_err(|error| naming(&self.file.name, &error))
     }
 
     fn finish(&mut self) -> io::Result<()> {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use volery::measure::{Flock, Front, Link, Measure, Series, Statistics, Turn};
 use volery::{CrowdMeasures, Frame, Scene, World};
 
-use crate::{Glance, Interest, Sink, StagedFile};
+use crate::{Interest, Remote, Sink, StagedFile};
 
 /// What a [`Recorder`] measures, and when.
 #[derive(Clone, Debug)]
@@ -27,13 +27,6 @@ pub struct Sampling {
     pub burn_in: u64,
     /// The steps of a run during which a turn is watched, and what watches it.
     pub turn: Option<(Range<u64>, Turn)>,
-}
-
-impl Sampling {
-    /// Whether a run is sampled at a `step`. During the burn-in that is only for the rows of a time `series`.
-    pub fn is_due(&self, step: u64, series: bool) -> bool {
-        step % self.every == 0 && (step >= self.burn_in || series)
-    }
 }
 
 /// The tables that a [`Recorder`] writes, as CSV.
@@ -133,11 +126,8 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    /// Enters a sample of so many `agents` that was taken elsewhere, with a value for each of the measures.
-    ///
-    /// # Errors
-    /// If a file cannot be written.
-    pub fn enter(
+    /// Enters a sample of so many `agents`, with a value for each of the measures.
+    fn enter(
         &mut self,
         step: u64,
         time: Option<f64>,
@@ -187,7 +177,7 @@ impl<'a> Recorder<'a> {
         [self.series, self.correlation, self.front].into_iter().flatten().try_for_each(Sheet::close)?;
         let agents = self.agents.statistics().mean;
         let all = self.columns.into_iter().flatten().map(|(name, series)| (name, series.statistics()));
-        let over_time = all.filter(|(name, statistics)| statistics.samples > 0 && !is_tally(name));
+        let over_time = all.filter(|(name, statistics)| statistics.samples > 0 && !is_total(name));
         let over_time = over_time.map(|(name, statistics)| {
             (name, OverTime { statistics, susceptibility: statistics.susceptibility(agents) })
         });
@@ -218,24 +208,25 @@ impl Sink for Recorder<'_> {
         Ok(())
     }
 
-    fn looks_at(&self, step: u64) -> Interest {
+    fn looks_at(&self, step: u64, _is_last: bool) -> Interest {
         let is_plain = self.sampling.measures == [Measure::Polarization] && self.correlation.is_none();
         let interest = if is_plain { Interest::Polarization } else { Interest::World };
-        interest.only_if(self.sampling.is_due(step, self.series.is_some()))
+        // During the burn-in, samples serve only as rows of the time series.
+        interest.only_if(
+            step % self.sampling.every == 0 && (step >= self.sampling.burn_in || self.series.is_some()),
+        )
     }
 
-    fn glance(&mut self, Glance { step, time, agents, polarization }: Glance) -> io::Result<()> {
-        self.enter(step, Some(time), agents, &[Some(polarization)], None)
+    fn glance(&mut self, world: &mut dyn Remote) -> io::Result<()> {
+        let values = self.sampling.measures.iter().map(|&measure| world.measure(measure));
+        let values = values.collect::<io::Result<Vec<_>>>()?;
+        self.enter(world.steps_taken(), Some(world.time()), world.agents(), &values, None)
     }
 
     fn look(&mut self, world: &World) -> io::Result<()> {
         let (step, crowd) =
             (world.steps_taken(), self.sampling.with_crowd.then(|| world.crowd_measures()).flatten());
         self.sample(step, Some(world.time()), world.flock(), crowd.as_ref())
-    }
-
-    fn finish(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }
 
@@ -253,11 +244,20 @@ fn crowd_columns(crowd: &CrowdMeasures) -> IndexMap<String, f64> {
     columns
 }
 
-/// Whether a measure sums up the run so far, so that its mean over time says nothing.
-fn is_tally(name: &str) -> bool {
-    let tallies =
-        ["entered", "arrived", "travel_time", "time_ratio", "acceleration", "sharp_turns", "lines."];
-    tallies.iter().any(|tally| name.starts_with(tally))
+/// Whether the measure at a dotted `path` sums up a crowd's run so far, so that its mean over time says nothing.
+pub fn is_total(path: &str) -> bool {
+    const TOTALS: [&str; 9] = [
+        "entered",
+        "arrived",
+        "arrived_share",
+        "last_arrival",
+        "travel_time",
+        "time_ratio",
+        "acceleration",
+        "sharp_turns",
+        "lines",
+    ];
+    path.split('.').next().is_some_and(|first| TOTALS.contains(&first))
 }
 
 /// A table of numbers, whose errors name its file.

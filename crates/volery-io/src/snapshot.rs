@@ -1,52 +1,65 @@
 //! Snapshot files: at the end of a run, at intervals on the way, and as the start of the next.
 
 use std::fs::File;
-use std::io;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::{fmt, io};
 
-use volery::{Frame, Scene, Snapshot, World};
+use volery::{Scene, Snapshot, World};
 
 use crate::text::unreadable;
-use crate::{Error, Interest, Result, Sink, StagedFile};
+use crate::{Error, Interest, Remote, Result, Sink, StagedFile};
 
 /// Whether a file's name says that it is a snapshot.
 pub fn is_snapshot(path: &Path) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case("snapshot"))
 }
 
-/// Saves a world. The file is replaced only once the new one is whole and on the disk.
-///
-/// # Errors
-/// If it cannot be written.
-pub fn save_snapshot(world: &World, path: &Path) -> Result<()> {
-    for file in StagedFile::create_all(&[path.into()], &[])? {
-        fill_snapshot(&file, |opened| world.save(opened))?;
-        file.commit()?;
-    }
-    Ok(())
-}
-
-/// Has `save` write a snapshot to a `file`, which is then on the disk and ready to be committed.
-///
-/// # Errors
-/// Those of `save`, or if it cannot be written. They name the file.
-pub fn fill_snapshot(file: &StagedFile, save: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
-    file.open().and_then(|opened| write(&opened, save)).map_err(|error| file.blame(&error))
-}
-
+/// Has `save` write a snapshot, and waits until that is on the disk.
 fn write(file: &File, save: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
     save(file)?;
     // A full disk may show only now, and after a power cut a renamed file could otherwise be empty.
     if file.metadata()?.is_file() { file.sync_all() } else { Ok(()) }
 }
 
-/// Opens a snapshot, and hands it to `read`. Errors name the file.
-pub(crate) fn open<T>(path: &Path, read: impl FnOnce(Snapshot<File>) -> volery::Result<T>) -> Result<T> {
-    let file = File::open(path).map_err(|error| unreadable(path, &error))?;
-    Snapshot::open(file).and_then(read).map_err(|cause| {
-        Error::from(volery::Error { message: format!("{}: {}", path.display(), cause.message), ..cause })
-    })
+/// A snapshot file whose head has been read, for a scene whose world may be asked for later.
+pub(crate) struct Opened {
+    path: PathBuf,
+    /// The step that it was saved at.
+    pub step: u64,
+    /// The rest of the file, for the first who asks.
+    rest: Mutex<Option<Snapshot<File>>>,
+}
+
+impl Opened {
+    /// Opens a snapshot as far as its scene. Errors name the file.
+    pub fn new(path: &Path) -> Result<(Self, Scene)> {
+        let saved = Self::open(path)?;
+        let (step, scene) = (saved.steps_taken(), saved.scene().clone());
+        Ok((Self { path: path.into(), step, rest: Some(saved).into() }, scene))
+    }
+
+    /// Has `restore` read the agents. Errors name the file.
+    pub fn read<T>(&self, restore: impl FnOnce(Snapshot<File>) -> volery::Result<T>) -> Result<T> {
+        let rest = self.rest.lock().unwrap_or_else(PoisonError::into_inner).take();
+        restore(rest.map_or_else(|| Self::open(&self.path), Ok)?).map_err(|cause| naming(&self.path, cause))
+    }
+
+    fn open(path: &Path) -> Result<Snapshot<File>> {
+        let file = File::open(path).map_err(|error| unreadable(path, &error))?;
+        Snapshot::open(file).map_err(|cause| naming(path, cause))
+    }
+}
+
+impl fmt::Debug for Opened {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} at step {}", self.path.display(), self.step)
+    }
+}
+
+fn naming(path: &Path, cause: volery::Error) -> Error {
+    volery::Error { message: format!("{}: {}", path.display(), cause.message), ..cause }.into()
 }
 
 /// Writes the world as a run leaves it.
@@ -54,24 +67,22 @@ pub(crate) fn open<T>(path: &Path, read: impl FnOnce(Snapshot<File>) -> volery::
 pub struct FinalSnapshot(pub File);
 
 impl Sink for FinalSnapshot {
-    fn wants(&self, _step: u64, _is_last: bool) -> bool {
-        false
+    fn looks_at(&self, _step: u64, is_last: bool) -> Interest {
+        Interest::World.only_if(is_last)
     }
 
-    fn write(&mut self, _frame: &Frame, _scene: &Scene) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn look_last(&mut self, world: &World) -> io::Result<()> {
+    fn look(&mut self, world: &World) -> io::Result<()> {
         write(&self.0, |file| world.save(file))
     }
 
-    fn finish(&mut self) -> io::Result<()> {
-        Ok(())
+    fn glance(&mut self, world: &mut dyn Remote) -> io::Result<()> {
+        write(&self.0, |file| world.save(file))
     }
 }
 
-/// [Saves](save_snapshot) a run as it goes, each time in place of the last.
+/// Saves a run on its way, and leaves its last step to a [`FinalSnapshot`].
+///
+/// Each snapshot replaces the one before only once it is whole and on the disk.
 #[derive(Debug)]
 pub struct Checkpoints {
     /// The snapshot files.
@@ -83,32 +94,25 @@ pub struct Checkpoints {
 }
 
 impl Checkpoints {
-    /// Whether it saves the world at a `step`.
-    pub fn is_due(&self, step: u64) -> bool {
-        step != self.first_step && step % self.every == 0
+    fn keep(&self, mut save: impl FnMut(&File) -> io::Result<()>) -> io::Result<()> {
+        for file in StagedFile::create_all(&self.paths, &[]).map_err(|error| io::Error::other(error.cause))? {
+            file.open().and_then(|opened| write(&opened, &mut save)).map_err(|error| file.blame(&error))?;
+            file.commit()?;
+        }
+        Ok(())
     }
 }
 
 impl Sink for Checkpoints {
-    fn wants(&self, _step: u64, _is_last: bool) -> bool {
-        false
-    }
-
-    fn write(&mut self, _frame: &Frame, _scene: &Scene) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn looks_at(&self, step: u64) -> Interest {
-        Interest::World.only_if(self.is_due(step))
+    fn looks_at(&self, step: u64, is_last: bool) -> Interest {
+        Interest::World.only_if(step % self.every == 0 && step != self.first_step && !is_last)
     }
 
     fn look(&mut self, world: &World) -> io::Result<()> {
-        self.paths
-            .iter()
-            .try_for_each(|path| save_snapshot(world, path).map_err(|e| io::Error::other(e.cause)))
+        self.keep(|file| world.save(file))
     }
 
-    fn finish(&mut self) -> io::Result<()> {
-        Ok(())
+    fn glance(&mut self, world: &mut dyn Remote) -> io::Result<()> {
+        self.keep(|file| world.save(file))
     }
 }

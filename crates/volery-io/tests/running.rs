@@ -3,7 +3,7 @@
 use std::io;
 
 use volery::{Frame, Scene, World};
-use volery_io::{Sink, run};
+use volery_io::{Checkpoints, Sink, run};
 
 /// Keeps the steps that it is given: each multiple of `every`, and the last.
 #[derive(Default)]
@@ -44,5 +44,17 @@ fn a_stopped_run_still_gives_its_last_frame_and_finishes() {
     let mut sink = Recorder { every: 5, ..Recorder::default() };
     let outcome = run(&mut world, 100, &mut [&mut sink], |done| done < 7).unwrap();
     assert_eq!((outcome.steps, world.steps_taken()), (7, 7));
+    assert!(outcome.was_stopped);
     assert_eq!((sink.steps, sink.is_finished), (vec![0, 5, 7], true));
+}
+
+#[test]
+fn checkpoints_leave_the_last_step_to_the_final_snapshot() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.snapshot");
+    let mut checkpoints =
+        Checkpoints { paths: vec![path.clone()], every: 5.try_into().unwrap(), first_step: 0 };
+    let mut world = World::new(&Scene::builtin("classic").unwrap()).unwrap();
+    run(&mut world, 15, &mut [&mut checkpoints], |_| true).unwrap();
+    assert_eq!(World::restore(std::fs::File::open(path).unwrap()).unwrap().steps_taken(), 10);
 }

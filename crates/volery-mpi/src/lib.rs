@@ -1,7 +1,7 @@
 //! Volery across the processes that `mpirun` starts. Building it needs an MPI library and libclang.
 //!
-//! A [`Session`] gives the [`Ranks`], over which the engine's [slabs](volery::slab) trade their agents. [`run`] steps
-//! such a world and feeds its frames to rank 0, and [`Ranks::deal`] shares out jobs that stand alone.
+//! A [`Session`] gives the [`Ranks`], over which the engine's [slabs](volery::slab) trade their agents, and
+//! [`Ranks::deal`] shares out jobs that stand alone.
 //!
 //! ```no_run
 //! use volery::{Scene, slab::Slab};
@@ -19,7 +19,5 @@
 
 mod deal;
 mod ranks;
-mod run;
 
 pub use ranks::{Ranks, Session};
-pub use run::run;

@@ -74,7 +74,7 @@ impl Scene {
         Ok((json!(scene).to_string(), tables))
     }
 
-    /// Itself, unless it came from a snapshot, which only a world can go on from.
+    /// Itself, or the scene that starts with the agents of its snapshot.
     fn at_start(&self) -> PyResult<Self> {
         Ok(Self(LoadedScene::clone(&self.0).at_start().map_err(bad_scene)?.into()))
     }

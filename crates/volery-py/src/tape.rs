@@ -12,7 +12,7 @@ use volery::measure::Measure;
 use volery::{Frame, Scene, World};
 use volery_io::Sink;
 use volery_io::tracks::{self, Options, Watcher};
-use volery_io::{Glance, Interest};
+use volery_io::{Interest, Remote};
 
 use crate::crew::{Alarm, Crew};
 use crate::errors::bad_input;
@@ -122,13 +122,14 @@ impl Sink for Taping {
         self.tape.keep(frame)
     }
 
-    fn looks_at(&self, step: u64) -> Interest {
+    fn looks_at(&self, step: u64, _is_last: bool) -> Interest {
         let is_plain = self.measures.iter().all(|name| name == Measure::Polarization.name());
         if is_plain { Interest::Polarization } else { Interest::World }.only_if(self.is_due(step))
     }
 
-    fn glance(&mut self, Glance { step, time, agents, polarization }: Glance) -> io::Result<()> {
-        self.tape.mark(step, time, agents);
+    fn glance(&mut self, world: &mut dyn Remote) -> io::Result<()> {
+        self.tape.mark(world.steps_taken(), world.time(), world.agents());
+        let polarization = world.measure(Measure::Polarization)?.unwrap_or(f64::NAN);
         self.tape.measures.extend(self.measures.iter().map(|_| polarization));
         Ok(())
     }
@@ -141,10 +142,6 @@ impl Sink for Taping {
             let value = measure::named(flock.get_or_insert_with(|| world.flock()), Some(world), name);
             self.tape.measures.push(value.unwrap_or(f64::NAN));
         }
-        Ok(())
-    }
-
-    fn finish(&mut self) -> io::Result<()> {
         Ok(())
     }
 }

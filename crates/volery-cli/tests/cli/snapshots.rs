@@ -72,6 +72,36 @@ fn a_finished_run_says_how_to_go_on() {
 }
 
 #[test]
+fn a_converted_snapshot_starts_with_the_agents_where_they_were() {
+    let folder = Folder::new();
+    let states = |name: &str, columns: usize| -> Vec<f64> {
+        let text = folder.read(name);
+        let cells = text.lines().skip(1).flat_map(|line| line.split(',').skip(4).take(columns));
+        cells.map(|cell| cell.parse().unwrap()).collect()
+    };
+    // Walkers start at rest, so only their places are the same.
+    for (scene, columns) in [("predator", 4), ("swarm", 6), ("ladybirds-96", 2)] {
+        folder.run(&format!("run {scene} --steps 20 --out run.snapshot"));
+        folder.run("convert run.snapshot again.toml");
+        folder.run("run run.snapshot --steps 0 --out saved.csv");
+        folder.run("run again.toml --steps 0 --out again.csv");
+        let [again, saved] = ["again.csv", "saved.csv"].map(|name| states(name, columns));
+        assert_eq!(again.len(), saved.len(), "{scene}");
+        assert!(again.iter().zip(saved).all(|(again, saved)| (again - saved).abs() < 1e-5), "{scene}");
+    }
+}
+
+#[test]
+fn a_sweep_starts_each_run_from_a_snapshot_and_its_rows_repeat_them() {
+    let folder = Folder::new();
+    folder.run("run vicsek --set groups.particles.noise=0 --steps 300 --out settled.snapshot");
+    let means = folder.json("sweep settled.snapshot --vary noise=0,0.1 --steps 2 --replicates 1");
+    assert!(means["combinations"][1]["measures"]["polarization"]["mean"].as_f64().unwrap() > 0.9);
+    let hash = folder.json("run sweep.csv:2")["hash"].clone();
+    assert!(folder.read("sweep.csv").lines().nth(2).unwrap().contains(hash.as_str().unwrap()));
+}
+
+#[test]
 fn what_cannot_go_on_from_a_snapshot_says_why() {
     let folder = Folder::new();
     folder.run("run scene.toml --out run.snapshot");
@@ -79,13 +109,19 @@ fn what_cannot_go_on_from_a_snapshot_says_why() {
     fs::write(folder.path("cut.snapshot"), &bytes[..bytes.len() - 40]).unwrap();
     fs::write(folder.path("renamed.toml"), &bytes).unwrap();
     folder.write("text.snapshot", "steps = 5");
+
+    folder.write(
+        "inflow.toml",
+        "[groups.people]\nmodel = 'walker'\ncount = 2\ngoal = [9, 9]\nwaypoints = [[1, 9]]",
+    );
+    folder.run("run inflow.toml --steps 1 --out inflow.snapshot");
     for (command, words) in [
         ("run cut.snapshot --out run.snapshot", "cut.snapshot: the snapshot is damaged: it is cut short"),
         ("run text.snapshot", "not a Volery snapshot"),
         ("run renamed.toml", "`.snapshot`"),
         ("run scene.toml --checkpoint 5", "--out run.snapshot"),
-        ("sweep run.snapshot --vary seed=1,2", "volery run"),
-        ("convert run.snapshot a.toml", "volery run"),
+        ("convert cut.snapshot a.toml", "cut short"),
+        ("convert inflow.snapshot a.toml", "volery run inflow.snapshot"),
     ] {
         folder.refuse(command, &[words]);
     }

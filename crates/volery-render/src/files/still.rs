@@ -54,10 +54,6 @@ impl Sink for Exposure {
         self.newest.clone_from(frame);
         Ok(())
     }
-
-    fn finish(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }
 
 impl Still {
@@ -94,7 +90,7 @@ impl Sink for Still {
         self.last.write(frame, scene)
     }
 
-    fn looks_at(&self, _step: u64) -> Interest {
+    fn looks_at(&self, _step: u64, _is_last: bool) -> Interest {
         Interest::World.only_if(self.start.is_none() && self.scene.is_crowd())
     }
 
@@ -111,6 +107,8 @@ impl Sink for Still {
         let mut file = BufWriter::new(&self.file);
         let mut encoder = png::Encoder::new(&mut file, picture.size.width(), picture.size.height());
         encoder.set_color(png::ColorType::Rgb);
+        // The usual level takes ten times as long as the painting.
+        encoder.set_compression(png::Compression::Fast);
         encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(picture.pixels.as_flattened())?;

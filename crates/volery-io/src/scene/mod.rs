@@ -1,14 +1,18 @@
 //! From a scene's name or file, and settings over it, to a world.
 
+mod saved;
+mod source;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use volery::scene::{Agents, Builtin, Edit, Setting, TextError};
+use volery::scene::{Agents, Setting};
 use volery::slab::{Peers, Slab};
-use volery::{Scene, Snapshot, World};
+use volery::{Scene, World};
 
+use self::source::Source;
 use crate::agents::blame_walker;
-use crate::{Error, Place, Result, read_agents, read_walkers, row, snapshot, text, tracks};
+use crate::{Error, Place, Result, read_agents, read_walkers, row, text};
 
 /// The largest scene file. Agents by the million belong in a table beside it.
 pub const MAX_SCENE_BYTES: u64 = 64 << 20;
@@ -40,7 +44,7 @@ impl LoadedScene {
             return Self::load(Source::open(name.as_ref())?, settings);
         };
         let (scene, own) = row::read(table, run)?;
-        let mut loaded = Self::load(Source::open(&scene)?, &[&own, settings].concat())?;
+        let mut loaded = Self::load(Source::open(&scene)?.at_start()?, &[&own, settings].concat())?;
         loaded.inputs.push(table.into());
         Ok(loaded)
     }
@@ -77,58 +81,6 @@ impl LoadedScene {
         Self { scene, inputs: Vec::new(), source, settings: Vec::new(), tables: Vec::new() }
     }
 
-    /// Whether it came from a snapshot. [`LoadedScene::scene`] then has the parameters of that moment, and only
-    /// [`LoadedScene::world`] has the agents.
-    pub fn is_snapshot(&self) -> bool {
-        self.source.saved_at.is_some()
-    }
-
-    /// The step that its world starts at.
-    pub fn first_step(&self) -> u64 {
-        self.source.saved_at.unwrap_or(0)
-    }
-
-    /// Itself, for a use that starts at step 0.
-    ///
-    /// # Errors
-    /// If it came from a snapshot.
-    pub fn at_start(self) -> Result<Self> {
-        if self.is_snapshot() {
-            let name = self.name().display();
-            return Err(Error::new(format!("{name} is a snapshot, but this needs a scene"))
-                .with_help(format!("`volery run {name}` goes on from it")));
-        }
-        Ok(self)
-    }
-
-    /// The saved world, with what has been changed in the scene since as an edit.
-    fn resumed(&self) -> Result<World> {
-        let mut world = snapshot::open(&self.source.name, Snapshot::restore)?;
-        if let Some(edits) = self.new_edits() {
-            world.schedule(edits);
-        }
-        world.edit(|saved| self.bring_up(saved)).map_err(|cause| blame_setting(cause, &self.settings))?;
-        Ok(world)
-    }
-
-    /// The scheduled edits, if they are not those of the snapshot.
-    fn new_edits(&self) -> Option<&[Edit]> {
-        self.source
-            .scene
-            .as_ref()
-            .filter(|saved| saved.edits != self.scene.edits)
-            .map(|_| &self.scene.edits[..])
-    }
-
-    /// Makes the scene of a `saved` world this one.
-    fn bring_up(&self, saved: &mut Scene) {
-        let mut scene = Scene { results: None, edits: Vec::new(), ..self.scene.clone() };
-        for (object, saved) in scene.objects.iter_mut().zip(&saved.objects) {
-            object.agent = saved.agent;
-        }
-        *saved = scene;
-    }
-
     /// Like [`LoadedScene::world`], for one rank's slab of it.
     ///
     /// # Errors
@@ -140,10 +92,8 @@ impl LoadedScene {
                 self.settings.iter().any(|set| shared_keys(&set.path, &cause.key) == depth(&set.path));
             if is_set { blame_setting(cause, &self.settings) } else { self.blame(cause) }
         };
-        if !self.is_snapshot() {
-            return Slab::new(&self.scene, peers).map_err(blame);
-        }
-        let mut slab = snapshot::open(&self.source.name, |saved| Slab::restore(saved, peers))?;
+        let Some(saved) = &self.source.saved else { return Slab::new(&self.scene, peers).map_err(blame) };
+        let mut slab = saved.read(|saved| Slab::restore(saved, peers))?;
         self.new_edits().map_or(Ok(()), |edits| slab.schedule(edits)).map_err(blame)?;
         slab.edit(|saved| self.bring_up(saved)).map_err(blame)?;
         Ok(slab)
@@ -154,8 +104,8 @@ impl LoadedScene {
     /// # Errors
     /// If the engine cannot set the scene up.
     pub fn world(&self) -> Result<World> {
-        if self.is_snapshot() {
-            return self.resumed();
+        if let Some(saved) = &self.source.saved {
+            return self.resumed(saved);
         }
         World::new(&self.scene).map_err(|cause| {
             if let Some(error) = self.blame_row(&cause) {
@@ -203,7 +153,7 @@ impl LoadedScene {
         };
         let mut scene = scene.map_err(|error| source.place(error))?;
         let fitted = Some(scene.world.clone())
-            .filter(|world| source.saved_at.is_none() && scene.is_crowd() && *world == scene.fitted_world());
+            .filter(|world| source.saved.is_none() && scene.is_crowd() && *world == scene.fitted_world());
         if !settings.is_empty() {
             let applied = scene.apply_with(settings, &mut |name| read(name.into()));
             applied.map_err(|cause| blame_setting(cause, settings))?;
@@ -237,65 +187,6 @@ impl LoadedScene {
             scene.world = scene.fitted_world();
         }
         Ok(Self { scene, inputs, source, settings: settings.to_vec(), tables })
-    }
-}
-
-/// A scene's text, and the file or built-in that it came from.
-#[derive(Clone, Debug, Default)]
-struct Source {
-    name: PathBuf,
-    text: String,
-    /// The scene itself, where there is no text.
-    scene: Option<Arc<Scene>>,
-    /// A snapshot's step.
-    saved_at: Option<u64>,
-    /// A snapshot does not count, since a run may save over the one that it came from.
-    is_file: bool,
-}
-
-impl Source {
-    fn open(name: &Path) -> Result<Self> {
-        if snapshot::is_snapshot(name) {
-            return snapshot::open(name, |saved| {
-                let (scene, saved_at) = (Some(Arc::new(saved.scene().clone())), Some(saved.steps_taken()));
-                Ok(Self { name: name.into(), scene, saved_at, ..Self::default() })
-            });
-        }
-        let is_word = name.extension().is_none() && name.file_name().is_none_or(|last| last == name);
-        match Builtin::named(&name.to_string_lossy()) {
-            Ok(builtin) => {
-                Ok(Self { name: builtin.name.into(), text: builtin.text.into(), ..Self::default() })
-            }
-            Err(unknown) if is_word && !name.exists() => {
-                let file = ["toml", "json"]
-                    .map(|kind| name.with_extension(kind))
-                    .into_iter()
-                    .find(|it| it.is_file());
-                let help = file.map(|file| format!("did you mean the file `{}`?", file.display()));
-                Err(volery::Error { help: help.or(unknown.help), ..unknown }.into())
-            }
-            Err(_) => {
-                match tracks::carried_scene(name)?.map_or_else(|| text::read(name, MAX_SCENE_BYTES), Ok)? {
-                    text if text.as_bytes().starts_with(Snapshot::MAGIC) => {
-                        Err(Error::new(format!("{} is a snapshot", name.display()))
-                            .with_help("end its name in `.snapshot`"))
-                    }
-                    text => Ok(Self { name: name.into(), text, is_file: true, ..Self::default() }),
-                }
-            }
-        }
-    }
-
-    fn is_json(&self) -> bool {
-        Scene::is_json(&self.text) || self.name.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
-    }
-
-    fn blame(&self, cause: volery::Error) -> Error {
-        self.place(TextError::new(cause, &self.text))
-    }
-
-    fn place(&self, TextError { error, span, .. }: TextError) -> Error {
-        Error::from(error).at(Place::within(&self.name, &self.text, span))
     }
 }
 
