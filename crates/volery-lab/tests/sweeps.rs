@@ -103,6 +103,16 @@ fn the_world_grows_to_keep_the_density() {
 }
 
 #[test]
+fn a_density_sizes_the_world_for_any_count() {
+    let table = run(FLOCK, &varying(&["density=0.5", "count=64"])).unwrap();
+    let sparse = run(&FLOCK.replace("[4, 2]", "[16, 8]"), &varying(&["count=64"])).unwrap();
+    assert!(table.rows.iter().map(|row| row.hash).eq(sparse.rows.iter().map(|row| row.hash)));
+    for faulty in [&["density=0"][..], &["density=1", "density=2"], &["density=1", "world.size=[4,4]"]] {
+        assert!(run(FLOCK, &varying(faulty)).unwrap_err().to_string().contains("density"), "{faulty:?}");
+    }
+}
+
+#[test]
 fn a_crowd_s_totals_are_those_of_its_end() {
     let loaded = LoadedScene::open("ladybirds-8", &[]).unwrap();
     let sweep = Sweep { measures: vec!["present".into()], ..varying(&["sight=3"]) };

@@ -37,10 +37,10 @@ After Ctrl-C or a crash, the same command goes on where it was.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, arg_required_else_help = true, allow_negative_numbers = true)]
 pub struct Sweep {
-    /// A built-in scene (`volery scenes` lists them) or a scene file
+    /// A built-in scene (`volery scenes` lists them), a scene file, or a .snapshot whose agents start each run
     #[arg(value_hint = ValueHint::FilePath)]
     scene: PathBuf,
-    /// A parameter and its values: `1,2,3`, `0..5` in ten steps, `0..5:0.25` or `10..1000:x2`; may be repeated
+    /// A parameter and its values: `1,2,3`, `0..5` in ten steps, `0..5:0.25` or `10..1000:x2`; may be repeated. `density` sizes the world
     #[arg(long, value_name = "NAME=VALUES")]
     vary: Vec<Variation>,
     /// Also vary the count of the largest group, in a world that grows to keep the density

@@ -10,17 +10,6 @@ use crate::trial::{self, Reading};
 /// Polarization's fluctuations, which come from its samples.
 const SUSCEPTIBILITY: &str = "susceptibility";
 const BINDER: &str = "binder";
-/// The measures of a crowd that sum up its run so far, and so are read at the end.
-const TOTALS: [&str; 8] = [
-    "entered",
-    "arrived",
-    "arrived_share",
-    "travel_time",
-    "time_ratio",
-    "acceleration",
-    "sharp_turns",
-    "lines",
-];
 
 /// One measured column.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,10 +31,10 @@ impl Gauge {
     pub fn all(asked: &[String], world: &World) -> Result<Vec<Self>> {
         let mut gauges: Vec<Self> = Vec::new();
         for name in asked.iter().cloned().chain(usual(world.scene())) {
-            let kind = match name.split('.').next().unwrap_or_default() {
-                _ if name == SUSCEPTIBILITY => Kind::Susceptibility,
-                _ if name == BINDER => Kind::Binder,
-                first if TOTALS.contains(&first) => Kind::Total,
+            let kind = match name.as_str() {
+                SUSCEPTIBILITY => Kind::Susceptibility,
+                BINDER => Kind::Binder,
+                path if volery_io::is_total(path) => Kind::Total,
                 _ => Kind::Average,
             };
             if gauges.iter().all(|gauge| gauge.name != name) {
@@ -96,6 +85,6 @@ fn usual(scene: &Scene) -> Vec<String> {
         return ["polarization", SUSCEPTIBILITY, BINDER, "mean_speed"].map(Into::into).into();
     }
     let lines = scene.measure.lines.keys().filter(|name| !name.contains('.'));
-    let flows = lines.map(|name| format!("lines.{name}.flow"));
+    let flows = lines.flat_map(|name| ["flow", "crossings"].map(|key| format!("lines.{name}.{key}")));
     ["time_ratio", "travel_time", "arrived_share"].map(Into::into).into_iter().chain(flows).collect()
 }

@@ -12,7 +12,7 @@ use volery::scene::{RESULTS, Setting};
 use volery_io::{Error, LoadedScene, Place, Result};
 
 use super::gauge::Gauge;
-use super::variation::{Resolved, shown};
+use super::variation::{DENSITY, Resolved, shown};
 use super::{MAX_AGENT_STEPS, MAX_COMBINATIONS, MAX_RUNS, Sweep};
 use crate::trial::Stop;
 
@@ -124,7 +124,7 @@ impl<'a> Plan<'a> {
 
     /// Checks what needs no scene but the base, and returns the number of combinations.
     fn check(&self) -> Result<usize> {
-        let Sweep { replicates, every, keep_density, .. } = *self.sweep;
+        let Sweep { replicates, every, .. } = *self.sweep;
         if replicates == 0 || every == 0 {
             return Err(Error::new("the replicates and the steps between samples must be at least 1"));
         }
@@ -136,18 +136,23 @@ impl<'a> Plan<'a> {
         if runs > MAX_RUNS as f64 {
             return Err(too_large(&format!("{runs} runs"), &MAX_RUNS.to_string()));
         }
-        let paths: Vec<&String> = self.varied.iter().flat_map(|varied| &varied.paths).collect();
+        let paths: Vec<&String> = self
+            .varied
+            .iter()
+            .flat_map(|varied| varied.paths.iter().chain(varied.paths.is_empty().then_some(&varied.name)))
+            .collect();
         if let Some(at) = (0..paths.len()).find(|&at| paths[..at].contains(&paths[at])) {
             return Err(volery::Error::new(paths[at], "is varied twice").into());
         }
-        let scene = &self.base.scene;
-        if keep_density && (scene.is_crowd() || scene.groups.values().any(|it| it.model.swarm().is_some())) {
+        let (scene, is_sized) =
+            (&self.base.scene, self.sweep.keep_density || paths.iter().any(|path| *path == DENSITY));
+        if is_sized && (scene.is_crowd() || scene.groups.values().any(|it| it.model.swarm().is_some())) {
             return Err(Error::new(
                 "the density of walkers or of a swarm does not follow from the world's size",
             )
             .with_help("vary `count` alone"));
         }
-        if keep_density && paths.iter().any(|path| path.starts_with("world.size")) {
+        if is_sized && paths.iter().any(|path| path.starts_with("world.size")) {
             return Err(Error::new("the world's size cannot both vary and keep the density"));
         }
         Ok(count as usize)
@@ -166,8 +171,10 @@ impl<'a> Plan<'a> {
         }
         let loaded = self.base.with(&settings).map_err(|error| self.blame(&values, error))?;
         let LoadedScene { mut scene, inputs, .. } = loaded;
-        if self.sweep.keep_density {
-            scene.world.size = self.size_for(scene.population());
+        let density =
+            self.varied.iter().position(|varied| varied.name == DENSITY).and_then(|at| values[at].as_f64());
+        if self.sweep.keep_density || density.is_some() {
+            scene.world.size = self.size_for(scene.population(), density);
             settings.push(Setting::new("world.size", scene.world.size.clone()));
         }
         let burn_in = self.sweep.burn_in.unwrap_or(if scene.is_crowd() { 0 } else { scene.steps / 2 });
@@ -189,10 +196,12 @@ impl<'a> Plan<'a> {
         })
     }
 
-    /// The size of a world that has the base's shape and density.
-    fn size_for(&self, population: usize) -> Vec<f64> {
+    /// The size of a world that has the base's shape, and a `density` or else the base's.
+    fn size_for(&self, population: usize, density: Option<f64>) -> Vec<f64> {
         let base = &self.base.scene;
-        let growth = population.max(1) as f64 / base.population().max(1) as f64;
+        let room: f64 = base.world.size.iter().product();
+        let growth = population.max(1) as f64
+            / density.map_or(base.population().max(1) as f64, |density| density * room);
         let factor = if base.dimensions() == 3 { libm::cbrt(growth) } else { growth.sqrt() };
         base.world.size.iter().map(|side| side * factor).collect()
     }

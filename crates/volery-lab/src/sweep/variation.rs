@@ -12,6 +12,8 @@ use crate::keys::{Key, has_type, paths_of};
 
 const FORMS: &str =
     "write a list such as `noise=1,2,3`, or a range such as `noise=0..5:0.5` or `count=10..1000:x2`";
+/// The one name that is no key. Its values size the world.
+pub(super) const DENSITY: &str = "density";
 /// How many steps a range is cut into if it gives none.
 const PARTS: f64 = 10.0;
 
@@ -21,7 +23,8 @@ const PARTS: f64 = 10.0;
 /// `0..5:0.5` in steps, `10..1000:x2` by a factor, and `0..5` in ten equal steps.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variation {
-    /// A key of any group such as `noise`, or a full path such as `groups.prey.count` or `world.edges`.
+    /// A key of any group such as `noise`, or a full path such as `groups.prey.count` or `world.edges`. `density` gives
+    /// the world the size, in its own proportions, at which it has so many agents in a unit of area or volume.
     pub name: String,
     /// Each value, and whether a range chose it freely, so that it may be rounded.
     values: Vec<(Value, bool)>,
@@ -49,7 +52,13 @@ impl Variation {
                 Error::new(name, "cannot be varied").with_help("each replicate has a seed of its own")
             );
         }
-        let paths = paths_of(name, scene)?;
+        if name == DENSITY
+            && !self.values.iter().all(|(value, _)| value.as_f64().is_some_and(|density| density > 0.0))
+        {
+            return Err(Error::new(name, "must be above 0")
+                .with_help("it counts the agents in a unit of area or volume"));
+        }
+        let paths = if name == DENSITY { Vec::new() } else { paths_of(name, scene)? };
         let is_whole = name == "steps" || key.find(scene).any(|found| has_type(found.schema, "integer"));
         let values = self.values.iter().map(|(value, is_free)| match value.as_f64() {
             Some(number) if value.is_f64() => {
