@@ -24,11 +24,14 @@ pub fn write(sheet: &Sheet) -> Vec<u8> {
             pixmap.fill_path(&path, &paint, FillRule::Winding, scale, None);
         }
     }
-    let pixels: Vec<u8> = pixmap.data().chunks(4).flat_map(|rgba| [rgba[0], rgba[1], rgba[2]]).collect();
+    let pixels: Vec<_> =
+        pixmap.data().as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgb);
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels));
+    encoder.set_compression(png::Compression::Fast);
+    let written =
+        encoder.write_header().and_then(|mut writer| writer.write_image_data(pixels.as_flattened()));
     written.expect("the pixels fill the picture, and memory takes any write");
     bytes
 }

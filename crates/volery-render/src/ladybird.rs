@@ -8,6 +8,8 @@ use crate::{Rgb, Theme};
 pub const REACH: f32 = 1.5;
 /// A part is in full view at this many times its [`least_radius`](Part::least_radius).
 pub const FADE: f32 = 1.5;
+/// How many [`parts`] it has.
+pub const PARTS: usize = 14;
 
 /// The colours of a crowd's groups. The first two, which often meet, differ in lightness as well as in hue.
 pub const SHELLS: [Rgb; 8] = [
@@ -57,7 +59,7 @@ impl Part {
 }
 
 /// The parts, in the order of painting.
-pub fn parts(theme: Theme) -> [Part; 14] {
+pub fn parts(theme: Theme) -> [Part; PARTS] {
     // Black antennae would be lost on a dark floor.
     let feeler = theme.pick([176, 180, 194], BLACK);
     let antenna = |ends, radius| Part { sticks_out: true, ..Part::line(ends, radius, feeler, 3.5) };

@@ -115,7 +115,7 @@ fn bird() -> Vec<Facet> {
     const WING_TIP: Vec3 = vec3(1.45, 0.2, -0.3);
     const TAIL_TIP: Vec3 = vec3(0.32, 0.0, -1.0);
     const FORK: Vec3 = vec3(0.0, 0.06, -0.82);
-    const HALF: [([Vec3; 3], f32); 17] = [
+    const HALF: [([Vec3; 3], f32); 18] = [
         ([BEAK, CROWN, CHEEK], 0.9),
         ([BEAK, CHEEK, THROAT], 0.9),
         ([CROWN, BACK, SHOULDER], 1.0),
@@ -128,6 +128,7 @@ fn bird() -> Vec<Facet> {
         ([BREAST, SHOULDER, FLANK], 1.0),
         ([BREAST, FLANK, VENT], 1.0),
         ([VENT, FLANK, HIP], 1.0),
+        ([RUMP, VENT, HIP], 1.0),
         ([SHOULDER, FLANK, WRIST], 1.0),
         ([FLANK, QUILLS, WRIST], 0.92),
         ([WRIST, QUILLS, WING_TIP], 0.78),

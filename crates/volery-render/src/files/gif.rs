@@ -30,7 +30,7 @@ pub(super) fn encode(
     encoder.set_repeat(Repeat::Infinite).map_err(plain)?;
     let mut shown = vec![UNCHANGED; size.area()];
     for picture in pictures {
-        let next: Vec<u8> = picture.pixels.iter().map(|&color| quantizer.index(color)).collect();
+        let next = quantizer.indices(&picture.pixels);
         encoder.write_frame(&difference(&shown, &next, width.into())).map_err(plain)?;
         shown = next;
     }

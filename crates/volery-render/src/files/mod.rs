@@ -15,7 +15,7 @@ use std::ops::RangeInclusive;
 use volery::Scene;
 use volery_io::{Sink, StagedFile};
 
-pub use self::glb::Bake;
+use self::glb::Bake;
 pub use self::kinds::{Request, is_drawn};
 use self::quantize::Quantizer;
 use self::still::Still;

@@ -8,6 +8,8 @@ use crate::{Palette, Rgb, Scenery, floor, guides, ladybird, light, mix, objects}
 const FADES: u8 = 24;
 /// Colours that agree in this many high bits of each channel share an entry.
 const BITS: usize = 6;
+/// So many pixels in a row are looked up as one if they are alike.
+const RUN: usize = 32;
 /// Marks a colour that has not been looked up yet. No entry has this index.
 const UNKNOWN: u8 = u8::MAX;
 
@@ -90,9 +92,22 @@ impl Quantizer {
         Self { colors, entries }
     }
 
-    /// The index of the colour that stands for `color`.
+    /// For each of the `pixels`, the index of the colour that stands for it.
+    pub fn indices(&mut self, pixels: &[Rgb]) -> Vec<u8> {
+        let mut indices = vec![0; pixels.len()];
+        for (run, indices) in pixels.chunks(RUN).zip(indices.chunks_mut(RUN)) {
+            // Much of a picture is of one colour, and a comparison is far quicker than a look-up.
+            if run[1..] == run[..run.len() - 1] {
+                indices.fill(self.index(run[0]));
+            } else {
+                indices.iter_mut().zip(run).for_each(|(index, &color)| *index = self.index(color));
+            }
+        }
+        indices
+    }
+
     #[inline]
-    pub fn index(&mut self, color: Rgb) -> u8 {
+    fn index(&mut self, color: Rgb) -> u8 {
         let entry = &mut self.entries[cell(color)];
         if *entry == UNKNOWN {
             *entry = nearest(&self.colors, color) as u8;

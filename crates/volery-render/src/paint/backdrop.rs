@@ -43,7 +43,7 @@ impl Backdrop {
         } else if has_floor {
             sheet.room(theme, is_bounded);
         }
-        let mut picture = sheet.into_picture(size);
+        let mut picture = sheet.into_picture();
         if camera.is_flat() && is_bounded {
             let [low, high] = camera.frame();
             clip = clip.within(low + 0.01, high - 0.01);
@@ -152,10 +152,11 @@ fn shifts(obstacle: &Obstacle, scene: &Scene) -> impl Iterator<Item = DVec3> + u
 
 fn letterbox(picture: &mut Picture, inside: &Clip, color: Rgb) {
     for (row, pixels) in picture.pixels.chunks_exact_mut(picture.size.width() as usize).enumerate() {
-        for (column, pixel) in pixels.iter_mut().enumerate() {
-            if !(inside.rows.contains(&row) && inside.columns.contains(&column)) {
-                *pixel = color;
-            }
+        if inside.rows.contains(&row) && !inside.is_empty() {
+            pixels[..inside.columns.start].fill(color);
+            pixels[inside.columns.end..].fill(color);
+        } else {
+            pixels.fill(color);
         }
     }
 }

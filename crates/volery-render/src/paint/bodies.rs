@@ -1,16 +1,15 @@
 //! Lit meshes. Each pixel that one touches gets eight samples with their own depths, so that edges are smooth
 //! and bodies hide each other rightly, also where they pass through each other.
 
-use std::sync::LazyLock;
-
-use glam::{DVec3, Mat3, Quat, Vec2, Vec3};
+use glam::{DVec3, Mat3, Quat, Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
 use volery::scene::Mesh;
 
 use super::Picture;
 use super::camera::{Camera, NEAR};
-use super::raster::Clip;
-use crate::mesh::{self, Facet, MESHES, REACH};
+use super::raster::{Clip, narrow};
+use super::wire::{Face, Wire};
+use crate::mesh::REACH;
 use crate::{Rgb, light, mix};
 
 /// The rows that a thread paints at a time.
@@ -21,8 +20,6 @@ const PLACES: [[f32; SAMPLES]; 2] = [
     [0.0625, -0.0625, 0.3125, -0.1875, -0.3125, -0.4375, 0.1875, 0.4375],
     [-0.1875, 0.1875, 0.0625, -0.3125, 0.3125, -0.0625, 0.4375, -0.4375],
 ];
-
-static FACETS: LazyLock<[Vec<Facet>; MESHES.len()]> = LazyLock::new(|| MESHES.map(mesh::facets));
 
 /// A mesh as the camera sees it.
 #[derive(Clone, Copy)]
@@ -53,18 +50,31 @@ impl Body {
         clip.within((near.0 - near.1).min(far.0 - far.1), (near.0 + near.1).max(far.0 + far.1))
     }
 
-    fn paint(&self, strip: &mut Strip, camera: &Camera, haze: Rgb) {
-        let (turn, clarity) = (Mat3::from_quat(self.rotation), camera.clarity(camera.depth(self.center)));
-        for facet in &FACETS[self.mesh as usize] {
-            let (normal, first) = (turn * facet.normal, self.center + turn * facet.corners[0] * self.radius);
-            let side = normal.dot(camera.toward_eye(first));
-            // Only a bird has parts that show from behind.
-            if side < 0.0 && matches!(self.mesh, Mesh::Icosphere | Mesh::Cube) {
+    /// `corners` is room for those of its mesh: as they are seen, and as pixels.
+    fn paint(&self, strip: &mut Strip, haze: Rgb, corners: &mut Vec<[Vec3; 2]>) {
+        let (camera, wire, turn) = (strip.camera, Wire::of(self.mesh), Mat3::from_quat(self.rotation));
+        let (clarity, size) = (camera.clarity(camera.depth(self.center)), turn * self.radius);
+        let is_clear_of_eye = camera.depth(self.center + Vec3::Z * REACH * self.radius) > NEAR;
+        corners.clear();
+        corners.extend(
+            wire.corners
+                .iter()
+                .map(|&corner| self.center + size * corner)
+                .map(|seen| [seen, camera.pixel(seen)]),
+        );
+        for &Face { ref facet, corners: [a, b, c], is_hull } in &wire.faces {
+            let ([a, b, c], normal) = ([corners[a], corners[b], corners[c]], turn * facet.normal);
+            let side = normal.dot(camera.toward_eye(a[0]));
+            if side < 0.0 && is_hull {
                 continue;
             }
             let lit = light::shade(self.color, facet.tone, normal.dot(camera.light) * side.signum());
-            let corners = facet.corners.map(|corner| self.center + turn * corner * self.radius);
-            in_front(corners, camera, |corners| strip.triangle(corners, mix(haze, lit, clarity)));
+            let color = mix(haze, lit, clarity);
+            if is_clear_of_eye {
+                strip.triangle([a[1], b[1], c[1]], color);
+            } else {
+                in_front([a[0], b[0], c[0]], camera, |corners| strip.triangle(corners, color));
+            }
         }
     }
 }
@@ -97,9 +107,11 @@ pub(super) fn paint(
     let width = picture.size.width() as usize;
     let mut lists = vec![Vec::new(); (picture.size.height() as usize).div_ceil(STRIP)];
     for body in bodies {
-        let Clip { columns, rows } = body.pixels(camera, clip);
-        if !columns.is_empty() && !rows.is_empty() {
-            lists[rows.start / STRIP..rows.end.div_ceil(STRIP)].iter_mut().for_each(|list| list.push(body));
+        let covered = body.pixels(camera, clip);
+        if !covered.is_empty() {
+            lists[covered.rows.start / STRIP..covered.rows.end.div_ceil(STRIP)]
+                .iter_mut()
+                .for_each(|list| list.push(body));
         }
     }
     let strips = picture.pixels.par_chunks_mut(STRIP * width).zip(depths.par_chunks_mut(STRIP * width));
@@ -111,8 +123,9 @@ pub(super) fn paint(
         let rows = clip.rows.start.max(top)..clip.rows.end.min(top + STRIP);
         let (clip, slots) = (Clip { columns: clip.columns.clone(), rows }, vec![0; pixels.len()]);
         let mut strip = Strip { camera, pixels, depths, width, top, clip, slots, touched: Vec::new() };
+        let mut corners = Vec::new();
         for body in bodies {
-            body.paint(&mut strip, camera, haze);
+            body.paint(&mut strip, haze, &mut corners);
         }
         strip.resolve();
     });
@@ -151,28 +164,34 @@ impl Strip<'_> {
         let slope = to_b * (b.z - a.z) + to_c * (c.z - a.z);
         let spread = |by: Vec2| std::array::from_fn(|at| by.x * PLACES[0][at] + by.y * PLACES[1][at]);
         let [spread_b, spread_c, spread_height]: [[f32; SAMPLES]; 3] = [to_b, to_c, slope].map(spread);
-        let [margin_a, margin_b, margin_c] = [to_b + to_c, to_b, to_c].map(|by| 0.5 * by.abs().element_sum());
-        let color = pack(color);
-        for (row, column) in rows.flat_map(|row| columns.clone().map(move |column| (row, column))) {
-            let from_a = Vec2::new(column as i32 as f32, row as i32 as f32) + 0.5 - a.truncate();
-            let (of_b, of_c, height) = (to_b.dot(from_a), to_c.dot(from_a), a.z + slope.dot(from_a));
-            if of_b < -margin_b || of_c < -margin_c || of_b + of_c > 1.0 + margin_a {
-                continue;
+        // The three weights at `a`, each raised by as much as it can grow within a pixel.
+        let [across, down] = [0, 1].map(|axis| Vec3A::new(-to_b[axis] - to_c[axis], to_b[axis], to_c[axis]));
+        let (raised, per_weight) = (Vec3A::X + 0.5 * (across.abs() + down.abs()), -across.recip());
+        let (rises, falls, color) = (across.cmpgt(Vec3A::ZERO), across.cmplt(Vec3A::ZERO), pack(color));
+        for row in rows {
+            // Only pixels whose centres lie between these zeros can have a sample inside.
+            let below = row as i32 as f32 + 0.5 - a.y;
+            let zeros = a.x + (raised + down * below) * per_weight;
+            let first = Vec3A::select(rises, zeros, Vec3A::MIN).max_element();
+            let last = Vec3A::select(falls, zeros, Vec3A::MAX).min_element();
+            for column in narrow(&columns, first + 0.49, last - 0.49) {
+                let from_a = Vec2::new(column as i32 as f32 + 0.5 - a.x, below);
+                let (of_b, of_c, height) = (to_b.dot(from_a), to_c.dot(from_a), a.z + slope.dot(from_a));
+                let samples = self.samples((row - self.top) * self.width + column);
+                let heights: [f32; SAMPLES] = std::array::from_fn(|at| height + spread_height[at]);
+                let shows: [u32; SAMPLES] = std::array::from_fn(|at| {
+                    let (of_b, of_c) = (of_b + spread_b[at], of_c + spread_c[at]);
+                    // The slack closes cracks that rounding would leave between facets.
+                    let is_inside = (of_b > -1e-5) & (of_c > -1e-5) & (of_b + of_c < 1.000_01);
+                    u32::from(is_inside & (heights[at] > samples.heights[at])).wrapping_neg()
+                });
+                // A choice would become a branch for each sample, and most pixels lie on an edge.
+                let blend = |at: usize, new: u32, old: u32| new & shows[at] | old & !shows[at];
+                samples.colors = std::array::from_fn(|at| blend(at, color, samples.colors[at]));
+                samples.heights = std::array::from_fn(|at| {
+                    f32::from_bits(blend(at, heights[at].to_bits(), samples.heights[at].to_bits()))
+                });
             }
-            let samples = self.samples((row - self.top) * self.width + column);
-            let heights: [f32; SAMPLES] = std::array::from_fn(|at| height + spread_height[at]);
-            let shows: [u32; SAMPLES] = std::array::from_fn(|at| {
-                let (of_b, of_c) = (of_b + spread_b[at], of_c + spread_c[at]);
-                // The slack closes cracks that rounding would leave between facets.
-                let is_inside = (of_b > -1e-5) & (of_c > -1e-5) & (of_b + of_c < 1.000_01);
-                u32::from(is_inside & (heights[at] > samples.heights[at])).wrapping_neg()
-            });
-            // A choice would become a branch for each sample, and most pixels lie on an edge.
-            let blend = |at: usize, new: u32, old: u32| new & shows[at] | old & !shows[at];
-            samples.colors = std::array::from_fn(|at| blend(at, color, samples.colors[at]));
-            samples.heights = std::array::from_fn(|at| {
-                f32::from_bits(blend(at, heights[at].to_bits(), samples.heights[at].to_bits()))
-            });
         }
     }
 

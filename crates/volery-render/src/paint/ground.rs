@@ -1,10 +1,10 @@
 //! Soft shadows on the floor of a 3D view, which tell how high and how far away things are.
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use super::Picture;
 use super::backdrop::Backdrop;
-use super::camera::Spot;
+use super::camera::{Camera, Spot};
 use super::raster;
 use crate::{Palette, mix};
 
@@ -16,8 +16,6 @@ struct Shadow {
     /// Its half width and half height, in pixels.
     reach: Vec2,
     opacity: f32,
-    /// Whether it reaches over the edge of the floor.
-    overhangs: bool,
 }
 
 /// Paints the shadows of `count` things. `caster` gives each one's position, and its pixels at a depth of 1.
@@ -44,25 +42,45 @@ pub(super) fn shadows(
         let slant =
             camera.toward_eye(camera.seen(at.with_y(floor))).normalize().dot(camera.attitude * Vec3::Y);
         let reach = radius.min(picture.size.height() as f32) * Vec2::new(1.0, slant.abs());
-        let overhangs = room_left.x.min(room_left.z) * camera.scale < f64::from(1.5 * radius * spot.depth);
-        (radius > 0.0).then_some(Shadow { spot, reach, overhangs, opacity: strength / (1.0 + 1.5 * height) })
+        (radius > 0.0).then_some(Shadow { spot, reach, opacity: strength / (1.0 + 1.5 * height) })
     });
     let (shadows, color): (Vec<Shadow>, _) = (shadows.collect(), palette.theme.shadow());
-    let is_floor = |pixel| {
-        let (eye, way) = camera.ray(pixel);
-        let beyond = (eye + way * ((floor - eye.y) / way.y) - room.center).abs() - room.half;
-        beyond.x.max(beyond.z) < 0.0
-    };
+    let (edges, is_open) = (Edges::of_floor(camera), backdrop.depths.is_empty());
     raster::paint(&mut picture.pixels, picture.size, &backdrop.clip, &shadows, |band, shadow| {
+        let per_reach = shadow.reach.recip();
         band.rectangle(shadow.spot.at, shadow.reach, |pixel, offset| {
-            let near = 1.0 - (offset / shadow.reach).length_squared();
+            let near = 1.0 - (offset * per_reach).length_squared();
             let here = Spot { at: shadow.spot.at + offset, depth: f32::MAX };
-            if near > 0.0
-                && !backdrop.hides(&backdrop.depths, here)
-                && (!shadow.overhangs || is_floor(here.at))
-            {
+            if near > 0.0 && edges.enclose(here.at) && (is_open || !backdrop.hides(&backdrop.depths, here)) {
                 *pixel = mix(*pixel, color, shadow.opacity * near * near);
             }
         });
     });
+}
+
+/// The floor's four edges in the picture, one to a lane.
+struct Edges {
+    /// The way inward from each, along x and y.
+    inward: [Vec4; 2],
+    levels: Vec4,
+}
+
+impl Edges {
+    fn of_floor(camera: &Camera) -> Self {
+        let corners =
+            [0, 1, 5, 4].map(|index| camera.pixel(camera.seen(camera.region.corner(index))).truncate());
+        let inward: [Vec2; 4] = std::array::from_fn(|edge| {
+            let across = (corners[(edge + 1) % 4] - corners[edge]).perp();
+            across * across.dot(corners[(edge + 2) % 4] - corners[edge]).signum()
+        });
+        Self {
+            inward: [0, 1].map(|axis| inward.map(|way| way[axis]).into()),
+            levels: Vec4::from_array(std::array::from_fn(|edge| inward[edge].dot(corners[edge]))),
+        }
+    }
+
+    #[inline]
+    fn enclose(&self, pixel: Vec2) -> bool {
+        (self.inward[0] * pixel.x + self.inward[1] * pixel.y).cmpgt(self.levels).all()
+    }
 }

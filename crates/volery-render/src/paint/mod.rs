@@ -12,6 +12,7 @@ mod solids;
 mod sprite;
 mod trails;
 mod walker;
+mod wire;
 
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;

@@ -29,10 +29,16 @@ impl Clip {
     pub fn within(&self, low: Vec2, high: Vec2) -> Self {
         Self { columns: narrow(&self.columns, low.x, high.x), rows: narrow(&self.rows, low.y, high.y) }
     }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.columns.is_empty() || self.rows.is_empty()
+    }
 }
 
+/// The pixels of `range` that the stretch from `low` to `high` touches.
 #[inline]
-fn narrow(range: &Range<usize>, low: f32, high: f32) -> Range<usize> {
+pub(super) fn narrow(range: &Range<usize>, low: f32, high: f32) -> Range<usize> {
     // These casts saturate, so shapes far outside give empty ranges.
     range.start.max(low as u32 as usize)..range.end.min((high + 0.999) as u32 as usize)
 }
@@ -81,6 +87,12 @@ pub(super) fn each_copy(at: Vec2, reach: f32, wrapped: Option<[Vec2; 2]>, mut vi
 }
 
 impl<P> Band<'_, P> {
+    /// Whether it has a pixel within `reach` of `at` along each axis.
+    #[inline]
+    pub fn meets(&self, at: Vec2, reach: f32) -> bool {
+        !self.clip.within(at - reach, at + reach).is_empty()
+    }
+
     /// Calls `shade` with each pixel under a triangle and its coverage. The corners run clockwise.
     #[inline]
     pub fn triangle(&mut self, corners: [Vec2; 3], shade: impl Fn(&mut P, f32)) {

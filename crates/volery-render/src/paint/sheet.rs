@@ -19,22 +19,32 @@ const FAR: f32 = 250_000.0;
 pub(super) struct Sheet {
     camera: Camera,
     scenery: Scenery,
-    pixmap: Pixmap,
+    size: Size,
+    /// None until something is drawn, which in many scenes nothing is.
+    pixmap: Option<Pixmap>,
     /// The width of an outline, in pixels.
     pen: f32,
 }
 
 impl Sheet {
     pub fn new(camera: Camera, size: Size, scenery: Scenery) -> Self {
-        let mut pixmap = Pixmap::new(size.width(), size.height()).expect("a size is never empty or vast");
-        pixmap.fill(opaque(scenery.background));
-        Self { camera, scenery, pixmap, pen: size.pen() }
+        Self { camera, scenery, size, pixmap: None, pen: size.pen() }
+    }
+
+    fn pixmap(&mut self) -> &mut Pixmap {
+        self.pixmap.get_or_insert_with(|| {
+            let mut pixmap =
+                Pixmap::new(self.size.width(), self.size.height()).expect("a size is never empty or vast");
+            pixmap.fill(opaque(self.scenery.background));
+            pixmap
+        })
     }
 
     /// A crowd's floor: the part of it that is within the `plan`, what is marked on it, and its walls.
     pub fn floor(&mut self, plan: &[Ring], markings: &[Marking], walls: &[[[f64; 2]; 2]]) {
         if let Some(floor) = self.figure(plan, 0.0) {
-            self.pixmap.fill(opaque(self.scenery.solid));
+            let solid = opaque(self.scenery.solid);
+            self.pixmap().fill(solid);
             self.fill(&floor, self.scenery.background);
         }
         for marking in markings {
@@ -42,8 +52,8 @@ impl Sheet {
             let [inside, outline] = [marking.fill, marking.line].map(|opacity| brush(marking.color, opacity));
             let dash = StrokeDash::new(vec![4.0 * self.pen; 2], 0.0).filter(|_| marking.dashed);
             let pen = Stroke { width: self.pen, dash, ..Stroke::default() };
-            self.pixmap.fill_path(&path, &inside, FillRule::EvenOdd, Transform::identity(), None);
-            self.pixmap.stroke_path(&path, &outline, &pen, Transform::identity(), None);
+            self.pixmap().fill_path(&path, &inside, FillRule::EvenOdd, Transform::identity(), None);
+            self.pixmap().stroke_path(&path, &outline, &pen, Transform::identity(), None);
         }
         for ends in walls {
             self.line(ends.map(|end| vector(&end)), self.scenery.outline);
@@ -59,7 +69,7 @@ impl Sheet {
             Obstacle::Box { .. } => self.polygon([0, 1, 3, 2].map(|index| bounds.corner(index))),
             Obstacle::Polygon { points } => self.polygon(points.iter().map(|point| vector(point) + shift)),
         };
-        let sheet = Rect::from_xywh(0.0, 0.0, self.pixmap.width() as f32, self.pixmap.height() as f32);
+        let sheet = Rect::from_xywh(0.0, 0.0, self.size.width() as f32, self.size.height() as f32);
         let shows = |path: &Path| sheet.is_some_and(|sheet| sheet.intersect(&path.bounds()).is_some());
         if let Some(path) = path.filter(shows) {
             self.fill(&path, self.scenery.solid);
@@ -141,7 +151,7 @@ impl Sheet {
     }
 
     fn fill(&mut self, path: &Path, color: Rgb) {
-        self.pixmap.fill_path(path, &brush(color, 1.0), FillRule::EvenOdd, Transform::identity(), None);
+        self.pixmap().fill_path(path, &brush(color, 1.0), FillRule::EvenOdd, Transform::identity(), None);
     }
 
     fn stroke(&mut self, path: &Path, color: Rgb) {
@@ -151,12 +161,18 @@ impl Sheet {
             line_join: LineJoin::Round,
             ..Stroke::default()
         };
-        self.pixmap.stroke_path(path, &brush(color, 1.0), &pen, Transform::identity(), None);
+        self.pixmap().stroke_path(path, &brush(color, 1.0), &pen, Transform::identity(), None);
     }
 
-    pub fn into_picture(self, size: Size) -> Picture {
-        let pixels = self.pixmap.data().as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]);
-        Picture { size, pixels: pixels.collect() }
+    pub fn into_picture(self) -> Picture {
+        let Self { size, scenery, pixmap, .. } = self;
+        let pixels = match pixmap {
+            Some(pixmap) => {
+                pixmap.data().as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect()
+            }
+            None => [scenery.background].repeat(size.area()),
+        };
+        Picture { size, pixels }
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::raster::Band;
-use crate::ladybird::{Part, REACH};
+use crate::ladybird::{PARTS, Part, REACH};
 use crate::{Rgb, mix};
 
 /// A body whose radius has fewer pixels than this is a dot.
@@ -26,34 +26,98 @@ impl Ladybird {
     }
 
     /// Paints it with its centre `at` a pixel.
-    pub fn paint_at(&self, band: &mut Band<Rgb>, at: Vec2, parts: &[Part]) {
+    pub fn paint_at(&self, band: &mut Band<Rgb>, at: Vec2, parts: &[Part; PARTS]) {
         if self.radius < DOT_RADIUS {
             return band.dot(at, 1.0, |pixel, coverage| *pixel = mix(*pixel, self.color, coverage));
         }
-        band.rectangle(at, Vec2::splat(self.reach()), |pixel, offset| {
-            let local = Vec2::new(offset.dot(self.forward), offset.perp_dot(self.forward).abs());
-            let body = (self.radius + 0.5 - local.length()).clamp(0.0, 1.0);
-            let mut shell = self.color;
-            for part in parts.iter().filter(|part| if part.sticks_out { body < 1.0 } else { body > 0.0 }) {
-                let opacity = part.opacity(self.radius);
-                let coverage = if opacity > 0.0 { opacity * self.coverage(part, local) } else { 0.0 };
-                if coverage > 0.0 {
-                    let under = if part.sticks_out { &mut *pixel } else { &mut shell };
-                    *under = mix(*under, mix(self.color, part.tint, part.strength), coverage);
+        if !band.meets(at, self.reach()) {
+            return;
+        }
+        let (mut outer, mut inner) = (Dabs::default(), Dabs::default());
+        for part in parts.iter().filter(|part| part.opacity(self.radius) > 0.0) {
+            if part.sticks_out { &mut outer } else { &mut inner }.push(Dab::new(part, self));
+        }
+        let (outer, inner, rim) = (outer.all(), inner.all(), self.radius + 0.5);
+        // Off the body, nothing lies further back than this.
+        let front = outer
+            .iter()
+            .map(|dab| dab.from.x.min(dab.from.x + dab.way.x) - dab.reach)
+            .fold(f32::MAX, f32::min);
+        band.rectangle(
+            at,
+            Vec2::splat(if outer.is_empty() { rim } else { self.reach() }),
+            |pixel, offset| {
+                let local = Vec2::new(offset.dot(self.forward), offset.perp_dot(self.forward).abs());
+                let body = (rim - local.length()).min(1.0);
+                if body < 1.0 && local.x > front {
+                    *pixel = outer.iter().fold(*pixel, |under, dab| dab.over(under, local));
                 }
-            }
-            *pixel = mix(*pixel, shell, body);
-        });
+                if body > 0.0 {
+                    *pixel =
+                        mix(*pixel, inner.iter().fold(self.color, |under, dab| dab.over(under, local)), body);
+                }
+            },
+        );
+    }
+}
+
+/// A [`Part`] of one ladybird, in pixels along and across its body.
+#[derive(Clone, Copy, Default)]
+struct Dab {
+    from: Vec2,
+    way: Vec2,
+    /// The `way` over its squared length, or zero for a disc.
+    per_length: Vec2,
+    /// How far from its middle line it has any effect.
+    reach: f32,
+    color: Rgb,
+    opacity: f32,
+}
+
+impl Dab {
+    fn new(part: &Part, owner: &Ladybird) -> Self {
+        let [from, to] = part.ends.map(|end| Vec2::from(end) * owner.radius);
+        let (way, half) = (to - from, part.radius * owner.radius);
+        Self {
+            from,
+            way,
+            per_length: way / way.length_squared().max(1e-12),
+            // A part thinner than a pixel is drawn as a fainter one.
+            reach: half.max(0.5) + 0.5,
+            opacity: part.opacity(owner.radius) * (2.0 * half).min(1.0),
+            color: mix(owner.color, part.tint, part.strength),
+        }
     }
 
-    /// How much a part covers of the pixel at `local`, which is measured along and across the body.
-    #[inline]
-    fn coverage(&self, part: &Part, local: Vec2) -> f32 {
-        let [from, to] = part.ends.map(|end| Vec2::from(end) * self.radius);
-        let way = to - from;
-        let along = (way.dot(local - from) / way.length_squared().max(1e-12)).clamp(0.0, 1.0);
-        // A part thinner than a pixel is drawn as a fainter one.
-        let half = part.radius * self.radius;
-        (half.max(0.5) + 0.5 - local.distance(from + way * along)).clamp(0.0, 1.0) * (2.0 * half).min(1.0)
+    /// The colour of the pixel at `local` with this over it.
+    #[inline(always)]
+    fn over(&self, under: Rgb, local: Vec2) -> Rgb {
+        let offset = local - self.from;
+        let squared = (offset - self.way * self.per_length.dot(offset).clamp(0.0, 1.0)).length_squared();
+        if squared >= self.reach * self.reach {
+            return under;
+        }
+        match self.opacity * (self.reach - squared.sqrt()).min(1.0) {
+            1.0 => self.color,
+            coverage => mix(under, self.color, coverage),
+        }
+    }
+}
+
+/// A list of dabs that needs no allocation.
+#[derive(Default)]
+struct Dabs {
+    room: [Dab; PARTS],
+    len: usize,
+}
+
+impl Dabs {
+    fn push(&mut self, dab: Dab) {
+        self.room[self.len] = dab;
+        self.len += 1;
+    }
+
+    fn all(&self) -> &[Dab] {
+        &self.room[..self.len]
     }
 }

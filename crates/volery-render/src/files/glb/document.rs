@@ -6,9 +6,11 @@
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
-const FLOAT: u32 = 5126;
+use super::entries::{Accessor, Channel, Sampler, Target};
+
 const ARRAY_BUFFER: u32 = 34962;
 /// The file's header, and those of its two chunks.
 const HEADERS: u64 = 28;
@@ -22,7 +24,7 @@ pub(super) struct List {
 
 impl List {
     /// Adds an item, and returns its index.
-    pub fn push(&mut self, item: &Value) -> usize {
+    pub fn push(&mut self, item: &impl Serialize) -> usize {
         if self.len > 0 {
             self.text.push(b',');
         }
@@ -49,7 +51,7 @@ pub(super) struct Document {
 
 impl Document {
     /// Adds an item to a top-level array, and returns its index.
-    pub fn push(&mut self, list: &'static str, item: &Value) -> usize {
+    pub fn push(&mut self, list: &'static str, item: &impl Serialize) -> usize {
         self.lists.entry(list).or_default().push(item)
     }
 
@@ -68,33 +70,35 @@ impl Document {
         let view = json!({
             "buffer": 0, "byteOffset": self.bytes, "byteLength": 4 * numbers.len(), "target": ARRAY_BUFFER,
         });
-        let along = |axis| numbers.iter().skip(axis).step_by(3).copied();
-        let [min, max] = [f32::min, f32::max].map(|pick| [0, 1, 2].map(|axis| along(axis).reduce(pick)));
-        let mut accessor = accessor(self.push("bufferViews", &view), &numbers, 3);
-        (accessor["min"], accessor["max"]) = (json!(min), json!(max));
-        self.store(&accessor, numbers)
+        let along = |axis| numbers.iter().skip(axis).step_by(3).copied().map(f64::from);
+        let [min, max] =
+            [f64::min, f64::max].map(|pick| [0, 1, 2].map(|axis| along(axis).reduce(pick).unwrap_or(0.0)));
+        let view = self.push("bufferViews", &view);
+        self.store(&Accessor::new((view, 0), &numbers, 3, [&min, &max]), numbers)
     }
 
     /// An accessor for the keys of an animation: rising times, or values of `width` numbers.
     pub fn keys(&mut self, numbers: Vec<f32>, width: usize) -> usize {
         let views = self.lists.get("bufferViews").map_or(0, |views| views.len);
         let (view, start) = *self.keys.get_or_insert((views, self.bytes));
-        let mut accessor = accessor(view, &numbers, width);
-        accessor["byteOffset"] = json!(self.bytes - start);
-        if width == 1 {
-            (accessor["min"], accessor["max"]) = (json!([numbers.first()]), json!([numbers.last()]));
-        }
-        self.store(&accessor, numbers)
+        let ends = [numbers.first(), numbers.last()]
+            .map(|time| time.filter(|_| width == 1).map(|&time| f64::from(time)));
+        self.store(
+            &Accessor::new(
+                (view, self.bytes - start),
+                &numbers,
+                width,
+                ends.each_ref().map(Option::as_slice),
+            ),
+            numbers,
+        )
     }
 
     /// Animates a property of a node. A scale jumps from key to key, and the others glide.
-    pub fn animate(&mut self, node: usize, path: &str, times: usize, values: usize) {
-        let mut sampler = json!({ "input": times, "output": values });
-        if path == "scale" {
-            sampler["interpolation"] = "STEP".into();
-        }
-        let sampler = self.samplers.push(&sampler);
-        self.channels.push(&json!({ "sampler": sampler, "target": { "node": node, "path": path } }));
+    pub fn animate(&mut self, node: usize, path: &'static str, times: usize, values: usize) {
+        let interpolation = (path == "scale").then_some("STEP");
+        let sampler = self.samplers.push(&Sampler { input: times, output: values, interpolation });
+        self.channels.push(&Channel { sampler, target: Target { node, path } });
     }
 
     /// Writes the file, unless it would have more than `limit` bytes. Then it says how many.
@@ -141,14 +145,9 @@ impl Document {
         file.flush().map(Ok)
     }
 
-    fn store(&mut self, accessor: &Value, numbers: Vec<f32>) -> usize {
+    fn store(&mut self, accessor: &Accessor, numbers: Vec<f32>) -> usize {
         self.bytes += 4 * numbers.len() as u64;
         self.pieces.push(numbers);
         self.push("accessors", accessor)
     }
-}
-
-fn accessor(view: usize, numbers: &[f32], width: usize) -> Value {
-    let kind = ["SCALAR", "VEC2", "VEC3", "VEC4"][width - 1];
-    json!({ "bufferView": view, "componentType": FLOAT, "count": numbers.len() / width, "type": kind })
 }

@@ -1,6 +1,7 @@
 //! A run as a binary glTF: a node for each agent, and one animation that moves them all.
 
 mod document;
+mod entries;
 mod set;
 mod shapes;
 mod size;
@@ -11,13 +12,14 @@ use std::io::{self, BufWriter};
 use std::num::NonZeroU64;
 
 use glam::{DVec3, Quat, Vec3};
-use serde_json::{Value, json};
+use serde_json::json;
 use volery::pose::Tracker;
 use volery::scene::Edges;
 use volery::{Frame, Scene};
 use volery_io::Sink;
 
 use self::document::Document;
+use self::entries::Node;
 use self::set::Ground;
 use self::shapes::{Shape, Shapes};
 use self::track::Track;
@@ -37,7 +39,7 @@ struct Actor {
 }
 
 /// A sink that bakes a run. The file keeps each agent's keys together, so all are held until the end.
-pub struct Bake {
+pub(super) struct Bake {
     file: File,
     every: u64,
     theme: Theme,
@@ -50,7 +52,7 @@ pub struct Bake {
     /// Known from the first frame on.
     ground: Option<Ground>,
     /// The nodes of the scenery, and those of the obstacles, floor and walls.
-    still: [Vec<Value>; 2],
+    still: [Vec<Node>; 2],
     /// By ascending id: those of the last frame, and those who had left by then.
     present: Vec<Actor>,
     gone: Vec<Actor>,
@@ -180,23 +182,20 @@ impl Sink for Bake {
         actors.sort_unstable_by_key(|actor| actor.id);
         // Objects have the first claim to a name.
         let [mut still, mut built] = std::mem::take(&mut self.still);
-        let rename = |node: &mut Value, document: &mut Document| {
-            node["name"] = document.name(node["name"].as_str().unwrap_or_default()).into();
-        };
         for is_object in [true, false] {
             for actor in actors.iter_mut().filter(|actor| actor.is_object == is_object) {
                 actor.name = document.name(&actor.name);
             }
             if is_object { &mut still } else { &mut built }
                 .iter_mut()
-                .for_each(|it| rename(it, &mut document));
+                .for_each(|node| node.name = document.name(&node.name));
         }
 
         let mut children = Vec::new();
         let all = if actors.is_empty() { 0 } else { document.keys(self.times.clone(), 1) };
         for Actor { name, mesh, scale, track, .. } in actors {
             let size = Vec3::splat(if track.starts_shown() { scale } else { 0.0 });
-            let node = document.push("nodes", &set::node(&name, mesh, track.start(), size));
+            let node = document.push("nodes", &Node::new(name, mesh, track.start(), size));
             track.animate(&mut document, node, scale, &self.times, all);
             children.push(node);
         }

@@ -3,11 +3,12 @@
 use std::f64::consts::TAU;
 
 use glam::{DVec3, Quat, Vec3};
-use serde_json::{Value, json};
+
 use volery::Scene;
 use volery::scene::{Mesh, Obstacle, Ring};
 
 use super::document::Document;
+use super::entries::Node;
 use super::shapes::{Shape, Shapes};
 use crate::guides::vector;
 use crate::mesh::Facet;
@@ -57,22 +58,13 @@ impl Ground {
     }
 }
 
-/// A node with a place and a size.
-pub(super) fn node(name: &str, mesh: usize, (at, turn): (Vec3, Quat), scale: Vec3) -> Value {
-    // As the shortest decimals that give the same `f32`, and not all the digits of an `f64`.
-    let short =
-        |numbers: &[f32]| numbers.iter().map(|part| format!("{part:e}").parse::<f64>().ok()).collect();
-    let [at, turn, scale]: [Vec<_>; 3] = [&at.to_array()[..], &turn.to_array(), &scale.to_array()].map(short);
-    json!({ "name": name, "mesh": mesh, "translation": at, "rotation": turn, "scale": scale })
-}
-
 /// The nodes of the obstacles, and of a crowd's floor and walls.
 pub(super) fn obstacles(
     scene: &Scene,
     palette: &Palette,
     ground: &Ground,
     (document, shapes): (&mut Document, &mut Shapes),
-) -> Vec<Value> {
+) -> Vec<Node> {
     let (mut nodes, gray) = (Vec::new(), palette.theme.prop());
     let lengths = scene.groups.values().map(|group| shape::length(group, &scene.world));
     // A 2D world has no heights, so its walls are made to look right beside its agents.
@@ -92,7 +84,7 @@ pub(super) fn obstacles(
                 let shape =
                     if let Obstacle::Box { .. } = solid { Shape::Mesh(Mesh::Cube) } else { Shape::Ball };
                 let place = (ground.point(middle).as_vec3(), Quat::IDENTITY);
-                nodes.push(node(&name, shapes.shared(document, shape, gray), place, half.as_vec3()));
+                nodes.push(Node::new(name, shapes.shared(document, shape, gray), place, half.as_vec3()));
                 continue;
             }
         };
@@ -108,7 +100,8 @@ pub(super) fn obstacles(
         prisms.push(("walls".into(), upright(floor::walls(scene).into_iter(), height, ground), gray));
     }
     for (name, facets, color) in prisms.into_iter().filter(|(_, facets, _)| !facets.is_empty()) {
-        nodes.push(json!({ "name": name, "mesh": shapes.single(document, &name, &facets, color) }));
+        let mesh = shapes.single(document, &name, &facets, color);
+        nodes.push(Node::new(name, mesh, (Vec3::ZERO, Quat::IDENTITY), Vec3::ONE));
     }
     nodes
 }
@@ -119,12 +112,12 @@ pub(super) fn scenery(
     palette: &Palette,
     ground: &Ground,
     (document, shapes): (&mut Document, &mut Shapes),
-) -> Vec<Value> {
+) -> Vec<Node> {
     let nodes = objects::scenery(scene).map(|object| {
         let mesh = shapes.shared(document, Shape::Mesh(object.mesh), palette.scenery_color(object));
         let place =
             (ground.point(vector(&object.position)).as_vec3(), ground.rotation(objects::rotation(object)));
-        node(&object.name, mesh, place, Vec3::splat(object.scale as f32))
+        Node::new(object.name.clone(), mesh, place, Vec3::splat(object.scale as f32))
     });
     nodes.collect()
 }
