@@ -22,7 +22,7 @@ class Scene:
     Parameters
     ----------
     scene
-        A built-in name (see `scenes`), a scene file or another scene. Without it,
+        A built-in name (see `scenes`), a scene file, a snapshot or a scene. Without it,
         the keywords describe a scene with one group, or with those in `groups`.
     changes
         Parameters by dotted path, such as ``{"groups.prey.count": 500}``.

@@ -86,7 +86,8 @@ def sweep(
         The scene and changes to it, as for `Scene`. Its ``steps`` are each run's, and
         its ``seed`` picks theirs.
     vary
-        The values of each parameter, or a range as text: ``"0..5:0.5"``.
+        The values of each parameter, or a range as text: ``"0..5:0.5"``. Values of
+        ``density`` size a flock's world.
     replicates
         How many runs each combination gets.
     measures
