@@ -21,14 +21,22 @@ from commands import output, print_row, print_table, time_commands
 ROOT = Path(__file__).resolve().parents[1]
 DRIVERS = ROOT / "benches/drivers"
 
-# The options of `volery bench` that make each scene. Its size comes last.
-SCENES = {
-    "boids, 2D": "--agents",
-    "swarm, 3D": "--model swarm --dimensions 3 --agents",
-    "vicsek": "--model vicsek --agents",
-    "boids, 7 nearest": "--nearest 7 --agents",
-    "walkers": "--walkers",
+# The options of `volery bench` that make each flock.
+FLOCKS = {
+    "boids, 2D": "",
+    "swarm, 3D": "--model swarm --dimensions 3",
+    "vicsek": "--model vicsek",
+    "boids, 7 nearest": "--nearest 7",
 }
+# Half of a crowd in counterflow. That of `volery bench` has a row for each walker, which
+# would take longer to read than to step.
+STREAM = """
+[groups.{name}]
+model = "walker"
+count = {count}
+area = [[0, 0], [{side}, {side}]]
+exits = [[[{exit}, 0], [{beyond}, {side}]]]
+"""
 
 
 @dataclass
@@ -41,7 +49,8 @@ class Timing:
     reading_seconds: float | None = None
 
 
-Interface = Callable[[Path, int], Timing]
+# None stands for a scene that is past its limits.
+Interface = Callable[[Path, int], Timing | None]
 
 
 def timing(*command: object) -> Timing:
@@ -57,7 +66,7 @@ def through_python(scene: Path, steps: int) -> Timing:
     return Timing(stepping, world.hash, reading)
 
 
-def through_studio(program: Path, scene: Path, steps: int) -> Timing:
+def through_studio(program: Path, scene: Path, steps: int) -> Timing | None:
     with subprocess.Popen(
         [str(program), "studio", str(scene), "--port", "0", "--no-open"],
         env={**os.environ, "RAYON_NUM_THREADS": "1"},
@@ -67,6 +76,8 @@ def through_studio(program: Path, scene: Path, steps: int) -> Timing:
     ) as studio:
         try:
             address = studio.stdout.readline().strip() if studio.stdout else ""
+            if not address:
+                return None
             driver = DRIVERS / "studio.js"
             return timing("node", "--experimental-websocket", driver, address, steps)
         finally:
@@ -102,12 +113,19 @@ def time_steps(
         # Walkers would soon begin to leave.
         steps = min(max(2_000_000 // agents, 5), 100 if name == "walkers" else 1000)
         rounds = range(options.rounds if agents < 100_000 else 1)
-        runs = {way: [step(scene, steps) for _ in rounds] for way, step in ways.items()}
+        runs = {
+            way: [run for _ in rounds if (run := step(scene, steps))]
+            for way, step in ways.items()
+        }
         hashes = {way: {run.hash for run in each} for way, each in runs.items()}
         if len(set().union(*hashes.values())) > 1:
             sys.exit(f"the hashes of {name} differ at {agents} agents: {hashes}")
-        best = [min(run.stepping_seconds for run in each) for each in runs.values()]
-        rates = [f"{agents * steps / seconds / 1e6:.1f}" for seconds in best]
+        rates = [
+            f"{agents * steps / min(run.stepping_seconds for run in each) / 1e6:.1f}"
+            if each
+            else "refused"
+            for each in runs.values()
+        ]
         print_row([name, f"{agents:,}", f"{steps:,}", *rates])
         for way, each in runs.items():
             taken = [run.reading_seconds for run in each if run.reading_seconds]
@@ -118,6 +136,24 @@ def time_steps(
     print_table("Milliseconds to read a flock", ["call", *sizes])
     print_row(["Python's `positions`", *readings["Python"]])
     print_row(["JavaScript's `readMatrices`", *readings["WebAssembly"]])
+
+
+def scene_text(program: Path, name: str, agents: int) -> str:
+    """Return a flock with 20 neighbours each, or a crowd at one a square metre."""
+    if name in FLOCKS:
+        return output(
+            program,
+            "bench",
+            "--print-scene",
+            f"--agents={agents}",
+            *FLOCKS[name].split(),
+        )
+    side, half = agents**0.5, agents // 2
+    streams = [("east", agents - half, side + 20), ("west", half, -22)]
+    return "".join(
+        STREAM.format(name=way, count=count, side=side, exit=x, beyond=x + 2)
+        for way, count, x in streams
+    )
 
 
 def built(path: str) -> Path:
@@ -142,11 +178,12 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         folder, scenes = Path(scratch), {}
-        for place, (name, flags) in enumerate(SCENES.items()):
+        for place, name in enumerate([*FLOCKS, "walkers"]):
             for agents in options.agents:
-                bench = [options.volery, "bench", "--print-scene", *flags.split()]
                 scenes[name, agents] = folder / f"{place}-{agents}.toml"
-                scenes[name, agents].write_text(output(*bench, agents))
+                scenes[name, agents].write_text(
+                    scene_text(options.volery, name, agents)
+                )
         if options.only != "commands":
             time_steps(options, scenes, folder)
         if options.only != "steps":
