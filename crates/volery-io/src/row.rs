@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use volery::scene::Setting;
 
-use crate::{Error, MAX_TABLE_BYTES, Place, Result, text};
+use crate::table::{Source, Table};
+use crate::{Error, MAX_TABLE_BYTES, Place, Result};
 
 /// The column that numbers the runs.
 pub const RUN: &str = "run";
@@ -38,27 +39,27 @@ pub(crate) fn split(name: &Path) -> Option<(&Path, &str)> {
 }
 
 /// The scene and the settings of a run.
-pub(crate) fn read(table: &Path, run: &str) -> Result<(PathBuf, Vec<Setting>)> {
-    let fault = |message: String| Error::new(message).at(Place::File(table.into()));
-    let unreadable = |error: csv::Error| fault(error.to_string());
-    let text = text::read(table, MAX_TABLE_BYTES)?;
-    let mut reader = csv::Reader::from_reader(text.as_bytes());
-    let header = reader.headers().map_err(unreadable)?;
-    let columns = [RUN, SEED, SCENE, SETTINGS].map(|name| header.iter().position(|column| column == name));
-    let [Some(number), Some(seed), Some(scene), Some(settings)] = columns else {
-        return Err(fault("this is not a table that `volery sweep` wrote".into())
-            .with_help(format!("one has the columns `{RUN}`, `{SEED}`, `{SCENE}` and `{SETTINGS}`")));
-    };
-    let row = reader.records().find(|row| !row.as_ref().is_ok_and(|row| &row[number] != run));
-    let missing = || fault(format!("there is no run {run:?}")).with_help(format!("see its column `{RUN}`"));
-    let row = row.ok_or_else(missing)?.map_err(unreadable)?;
+pub(crate) fn read(path: &Path, run: &str) -> Result<(PathBuf, Vec<Setting>)> {
+    let table = Table::new(Source::open(path, MAX_TABLE_BYTES)?, &[RUN, SEED, SCENE, SETTINGS], &[]);
+    let mut table =
+        table.map_err(|error| error.with_help("this is not a table that `volery sweep` wrote"))?;
+    let [number, seed, scene, settings] = std::array::from_fn(|at| table.required()[at]);
+    while table.next_row()? {
+        if table.cell(number) == run {
+            let settings = parse_cell(table.verbatim(settings), table.cell(seed));
+            return Ok((table.verbatim(scene).into(), settings.map_err(|error| table.blame_row(error))?));
+        }
+    }
+    let error = Error::new(format!("there is no run {run:?}")).with_help(format!("see its column `{RUN}`"));
+    Err(error.at(Place::File(path.into())))
+}
 
-    let mut cell = csv::ReaderBuilder::new();
-    let mut cell = cell.delimiter(SEPARATOR).has_headers(false).from_reader(row[settings].as_bytes());
-    let (cell, seed) =
-        (cell.records().next().transpose().map_err(unreadable)?, format!("seed={}", &row[seed]));
-    let settings =
-        cell.iter().flatten().filter(|text| !text.is_empty()).chain([seed.as_str()]).map(str::parse);
-    let settings = settings.collect::<volery::Result<_>>();
-    Ok((row[scene].into(), settings.map_err(|cause| Error::from(cause).at(Place::File(table.into())))?))
+/// The settings that [`settings_cell`] wrote, and then the seed.
+fn parse_cell(cell: &str, seed: &str) -> Result<Vec<Setting>> {
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(SEPARATOR).has_headers(false).from_reader(cell.as_bytes());
+    let (texts, seed) =
+        (reader.records().next().transpose().map_err(std::io::Error::from)?, format!("seed={seed}"));
+    let settings = texts.iter().flatten().filter(|text| !text.is_empty()).chain([seed.as_str()]);
+    Ok(settings.map(str::parse).collect::<volery::Result<_>>()?)
 }

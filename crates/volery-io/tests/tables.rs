@@ -40,6 +40,7 @@ fn every_usual_form_gives_the_clean_result() {
         "# x y vx vy\n  1.5      20  -0.25  4\n# a remark\n  300.125  6   7      5e-1\n",
         "Start in x, y, vx and vy\n\n name , V_y (m/s), v_x , y [m], x\n\
          \"a,\nb\", 4, -0.25, 20, \"1.5\"\n\n#2,0.5,7,6,300.125,\n",
+        "x;y;vx;vy;note\r\n[m];(m);m/s;m/s;-\r\n1,5;20;-0,25;4;a\r\n300,125;6;7;0,5;b",
         "x,y,z,vx,vy,vz\n1.5,20,0,-0.25,4,0\nx,y,z,vx,vy,vz\n300.125,6,0,7,0.5,0\n",
     ] {
         assert_eq!(read(text), Ok(ROWS.into()), "{text}");
@@ -60,6 +61,7 @@ fn a_fault_is_named_with_its_file_and_line() {
         ("x,y,vx,vy\n1,2,3\n", "start.csv:2: column `vy` is empty"),
         ("x,y,vx,vy\n#N/A,2,3,4\n", "start.csv:2: column `x`: \"#N/A\" is not a number"),
         ("x,y,vx,vy\n1,2,NaN,4\n", "start.csv:2: column `vx`: \"NaN\" is not a finite number"),
+        ("x,y,vx,vy\nm,m,-,-\n1,2,3,-\n", "start.csv:3: column `vy`: \"-\" is not a number"),
         ("x,y,vx,vy\n1e13,2,3,4\n", "start.csv:2: column `x`: \"1e13\" is beyond the limit"),
         ("x,y,vx,vy\n1,5,2,3,4\n", "start.csv:2: the row has 5 cells, but the header has 4"),
         (
@@ -82,6 +84,12 @@ fn a_walker_needs_only_a_position() {
         ("Starts x y\nx y goal_x goal_y\n1 2 3 4\n", "Ok([1.0, 2.0, 3.0, 4.0])"),
         ("x,y,speed\n1,2,3\n4,5\n", "Ok([1.0, 2.0, NaN, NaN, NaN, 3.0, 4.0, 5.0, NaN, NaN, NaN, NaN])"),
         ("x,y,Goal X,Goal Y,Radius [m]\n1,2,,,0.3\n", "Ok([1.0, 2.0, NaN, NaN, 0.3])"),
+        (
+            "x/cm,y (mm),goal_x,goal_y,radius,Speed [cm/s]\n100,2000,3,4,1,50\n",
+            "Ok([1.0, 2.0, 3.0, 4.0, 1.0, 0.5])",
+        ),
+        ("x,y\ncm,cm\n100,200\n", "Ok([1.0, 2.0])"),
+        ("x,y,speed (km/h)\n1,2,5\n", "start.csv:1: the unit \\\"km/h\\\" is not one for walkers"),
         ("x,y,goal_x\n1,2,3\n", "start.csv:1: the table has only one of `goal_x` and `goal_y`"),
         ("x,y,goal_x,goal_y\n1,2,3,\n", "start.csv:2: column `goal_y` is empty"),
         ("x,y,speed\n,2,3\n", "start.csv:2: column `x` is empty"),
@@ -91,6 +99,14 @@ fn a_walker_needs_only_a_position() {
         let found = format!("{:?}", read_with(read_walkers, text));
         assert!(found.contains(expected), "{text:?} gave {found}");
     }
+}
+
+#[test]
+fn the_search_for_a_header_has_an_end() {
+    let late = "x\n".repeat(2000) + "x,y,vx,vy\n1,2,3,4\n";
+    assert!(read(late).unwrap_err().starts_with("start.csv:1: the table has no column `y`"));
+    let wide = "x,y,vx,vy".to_owned() + &",more".repeat(60_000) + "\n1,2,3,4\n";
+    assert!(read(wide).unwrap_err().ends_with("its first line is longer than 256 KiB"));
 }
 
 #[test]

@@ -47,6 +47,11 @@ fn every_usual_form_gives_the_same_metres_and_seconds() {
             "Time (ms);Track ID;X [mm];Y [mm]\n1000;7;4000;3000\n0;7;1000,0;2000\n500;7;2000;2000\n",
             &Options::default(),
         ),
+        (
+            "t;id;x;y\nµs;-;cm;cm\n0;7,00;100;200\n500000;7,00;200;200\n1000000;7,00;400;300\n",
+            &Options::default(),
+        ),
+        ("# frame id x y\n0e+00 7.0e+00 100 200\n1e+00 7.0e+00 200 200\n2e+00 7.0e+00 400 300\n", &given),
         ("t id x [m] y [m]\n0 7 1 2\n0.5 7 2 2\n1 7 4 3\n", &Options::default()),
         ("# z: height\n7 0 100 200 176\n7 1 200 200 176\n7 2 400 300 176\n", &given),
         (",y,x,frame,particle\n0,200,100,0,7.0\n1,200,200,1,7.0\n2,300,400,2,7.0\n", &given),

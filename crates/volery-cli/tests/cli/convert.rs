@@ -73,3 +73,13 @@ fn a_refusal_says_why_and_leaves_the_output_as_it_was() {
     assert_eq!(folder.read("hive.json"), HIVE);
     assert_eq!(folder.names(), ["bad.json", "empty.json", "hive.json", "scene.toml"]);
 }
+
+#[test]
+fn a_sweeps_table_still_gives_its_runs_after_a_spreadsheet_has_saved_it() {
+    let folder = Folder::new();
+    let table =
+        "\u{feff}Noise\r\n\r\nSettings;Run;Order;Scene;Seed\r\n\"steps=7;dt=0.5\";1;0,25;classic;9\r\n";
+    folder.write("runs.csv", table);
+    folder.run("convert runs.csv:1 run.toml");
+    assert!(folder.read("run.toml").contains("seed = 9\ndt = 0.5\nsteps = 7\n"));
+}

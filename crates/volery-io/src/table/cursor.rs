@@ -40,8 +40,14 @@ pub(crate) trait Cursor {
     }
 }
 
+/// A whole number, also as a column of floats has it: `7`, `7.0`, `7,00` or `7.0e+00`.
 pub(crate) fn whole(cell: &str) -> Option<u32> {
-    cell.strip_suffix(".0").unwrap_or(cell).parse().ok()
+    let float = || cell.contains(['.', ',']).then(|| cell.replace(',', ".").parse().ok())?;
+    cell.parse().ok().or_else(|| whole_float(float()?))
+}
+
+pub(crate) fn whole_float(number: f64) -> Option<u32> {
+    Some(number as u32).filter(|&whole| f64::from(whole) == number)
 }
 
 pub(crate) fn is_missing(cell: &str) -> bool {

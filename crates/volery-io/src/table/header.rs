@@ -5,12 +5,17 @@ use std::ops::Range;
 
 use csv::StringRecord;
 
+use super::units::is_unit;
 use crate::{Error, Result};
 
 /// The delimiters that are tried, the likeliest first.
 const DELIMITERS: [u8; 5] = *b",;\t| ";
 /// For so many lines after one that would do as the header, a better one is looked for.
 const PATIENCE: usize = 30;
+/// The most lines that are split up in search of a header, or of the first row.
+const MAX_TRIES: usize = 1000;
+/// What parts a heading's name from its unit.
+const UNIT_MARKS: [char; 3] = ['(', '[', '/'];
 
 /// The line that names the columns.
 #[derive(Debug)]
@@ -27,11 +32,12 @@ impl Header {
     /// The line of `text` that has the most of the `wanted` names, if any has one. It takes `enough` to do.
     pub fn find(text: &str, wanted: &[&str], enough: usize) -> Option<Self> {
         let wanted: Vec<String> = wanted.iter().map(|heading| name(heading)).collect();
-        let (mut best, mut most, mut waited) = (None, 0, 0);
+        let (mut best, mut most, mut waited, mut tries) = (None, 0, 0, 0);
         for (bytes, line) in lines(text) {
             let lower = line.to_lowercase();
             let may_match = wanted.iter().any(|name| lower.contains(name.as_str()));
-            for delimiter in DELIMITERS.into_iter().filter(|_| may_match) {
+            let may_part = |delimiter: &u8| *delimiter == b',' || line.as_bytes().contains(delimiter);
+            for delimiter in DELIMITERS.into_iter().filter(|_| may_match).filter(may_part) {
                 let header = Self::new(bytes.clone(), delimiter, headings(line, delimiter));
                 let found = wanted.iter().filter(|name| header.names.contains(name)).count();
                 // A title can mention every column among its other words.
@@ -41,11 +47,12 @@ impl Header {
                 }
             }
             waited += usize::from(most >= enough);
-            if most == wanted.len() || waited > PATIENCE {
+            tries += usize::from(may_match);
+            if most == wanted.len() || waited > PATIENCE || tries > MAX_TRIES {
                 break;
             }
         }
-        best.map(|header| header.fit(text))
+        best.map(|header| header.fit(text).with_units(text))
     }
 
     /// A header in a comment may part its cells otherwise than the rows do.
@@ -55,11 +62,25 @@ impl Header {
         Self { delimiter: rows.flatten().map_or(self.delimiter, |rows| rows.delimiter), ..self }
     }
 
+    /// Takes in the next row, if that has the columns' units.
+    fn with_units(mut self, text: &str) -> Self {
+        if let Some((bytes, line)) = lines(&text[self.line.end..]).find(|(_, line)| !line.trim().is_empty()) {
+            let units = cells(line, self.delimiter);
+            if units.iter().map(trim).all(is_unit) {
+                self.line.end += bytes.end;
+                for (heading, unit) in self.headings.iter_mut().zip(units.iter().map(trim)) {
+                    heading.extend([" [", unit, "]"].into_iter().filter(|_| !matches!(unit, "" | "-")));
+                }
+            }
+        }
+        self
+    }
+
     /// These headings, for the rows from the first line of `text` that has three numbers. Further columns get none.
     pub fn supplied(text: &str, headings: &[&str]) -> Option<Self> {
         let is_number = |cell: &&str| trim(cell).replace(',', ".").parse::<f64>().is_ok();
         let may_be_data = |line: &str| !line.trim_start().starts_with('#') && line.contains(char::is_numeric);
-        lines(text).filter(|(_, line)| may_be_data(line)).take(1000).find_map(|(bytes, line)| {
+        lines(text).filter(|(_, line)| may_be_data(line)).take(MAX_TRIES).find_map(|(bytes, line)| {
             // Of equals the last wins, and commas may mark decimals.
             let splits = DELIMITERS.into_iter().rev().map(|delimiter| (delimiter, cells(line, delimiter)));
             let numbers = |cells: &StringRecord| cells.iter().filter(is_number).count();
@@ -100,6 +121,12 @@ impl Header {
         &self.headings
     }
 
+    /// What follows a column's name as its unit, in lower case: `cm/s` for `Speed (cm/s)`.
+    pub(crate) fn unit(&self, column: usize) -> Option<String> {
+        let (_, unit) = self.headings[column].split_once(UNIT_MARKS)?;
+        Some(unit.trim_matches(['(', '[', ' ', ']', ')']).to_lowercase()).filter(|unit| !unit.is_empty())
+    }
+
     /// Where in the text it stands. It takes no room if it was [supplied](Self::supplied).
     pub fn bytes(&self) -> Range<usize> {
         self.line.clone()
@@ -135,7 +162,7 @@ fn headings(line: &str, delimiter: u8) -> Vec<String> {
 
 /// A heading without its case, unit and punctuation: `V_x (m/s)` is `vx`, and `x/cm` is `x`.
 pub(super) fn name(heading: &str) -> String {
-    let letters = heading.chars().take_while(|letter| !"([/".contains(*letter));
+    let letters = heading.chars().take_while(|letter| !UNIT_MARKS.contains(letter));
     letters.filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 

@@ -1,22 +1,25 @@
 //! The one reader of tables, which takes them as people and spreadsheets save them.
 //!
 //! Cells may be parted by commas, semicolons, tabs, bars or spaces, and numbers may have decimal commas.
-//! Columns are found by name, in any order and letter case. Titles above the header, other columns, empty
+//! Columns are found by name, in any order and letter case. Titles above the header, units below it, other columns, empty
 //! rows and `#` comments are passed over. What could be read in two ways is an error.
 
 mod cursor;
 mod header;
 mod number;
 mod source;
+mod units;
 
 use csv::StringRecord;
 
-#[cfg(feature = "parquet")]
-pub(crate) use self::cursor::is_missing;
 pub(crate) use self::cursor::{Cursor, plain_number, whole};
+#[cfg(feature = "parquet")]
+pub(crate) use self::cursor::{is_missing, whole_float};
 pub use self::header::Header;
 use self::number::Marks;
 pub use self::source::Source;
+pub use self::units::metres;
+pub(crate) use self::units::seconds;
 use crate::{Error, Place, Result, text};
 
 /// A cursor over the rows of a table. It holds only a little of the file at a time.
@@ -116,7 +119,12 @@ impl<'a> Table<'a> {
 
     /// A cell of the current row, without the spaces round it.
     pub fn cell(&self, column: usize) -> &str {
-        header::trim(self.row.get(column).unwrap_or_default())
+        header::trim(self.verbatim(column))
+    }
+
+    /// A cell of the current row with all its spaces and quotes.
+    pub(crate) fn verbatim(&self, column: usize) -> &str {
+        self.row.get(column).unwrap_or_default()
     }
 
     /// A cell of the current row as a finite number.

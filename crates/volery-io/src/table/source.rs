@@ -39,7 +39,13 @@ impl Source {
         let mut kept = Vec::new();
         let read = rest.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut kept);
         read.map_err(|error| text::unreadable(path, &error))?;
-        let head = kept.utf8_chunks().next().map_or("", |chunk| chunk.valid()).into();
+        let mut head = kept.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        if kept.len() == HEAD_BYTES {
+            // Half a header could pass for a whole one.
+            let long = || text::unreadable(path, &io::Error::other("its first line is longer than 256 KiB"));
+            head = &head[..=head.rfind(['\r', '\n']).ok_or_else(long)?];
+        }
+        let head = head.into();
         Ok(Self {
             file: path.into(),
             rest: Box::new(rest),
@@ -52,7 +58,7 @@ impl Source {
         })
     }
 
-    /// The file's first 256 KiB.
+    /// The lines of the file's first 256 KiB.
     pub fn head(&self) -> &str {
         &self.head
     }

@@ -4,7 +4,7 @@ use volery::Scene;
 
 use super::Options;
 use super::input::{Input, Opened, Remarks};
-use crate::table::Cursor;
+use crate::table::{Cursor, metres, seconds};
 use crate::{Error, Result, carried};
 
 /// The headings that a column may have, the likeliest first.
@@ -81,16 +81,6 @@ pub(super) struct Layout {
     pub velocity: Vec<Scaled>,
 }
 
-/// The metres in a unit of length.
-pub fn metres(unit: &str) -> Option<f64> {
-    match unit {
-        "m" | "metre" | "metres" | "meter" | "meters" => Some(1.0),
-        "cm" => Some(0.01),
-        "mm" => Some(0.001),
-        _ => None,
-    }
-}
-
 pub(super) fn open(input: &Input, options: &Options) -> Result<(Box<dyn Cursor>, Layout, Facts)> {
     let Opened { mut cursor, remarks } = input.open(options)?;
     let (layout, facts) = read(&*cursor, &remarks, options)?;
@@ -117,7 +107,7 @@ fn read(table: &dyn Cursor, remarks: &Remarks, options: &Options) -> Result<(Lay
     let time = find(TIME)?.filter(|_| options.frame_rate.is_none());
     let time = time.map(|column| Scaled {
         column,
-        scale: if words(column).contains(&"ms".into()) { 1e-3 } else { 1.0 },
+        scale: words(column).iter().rev().find_map(|word| seconds(word)).unwrap_or(1.0),
     });
     need(
         frame.or(time.map(|time| time.column)),

@@ -20,9 +20,10 @@ use volery::Frame;
 
 use self::frames::Framer;
 use self::input::{Input, Kind};
-pub use self::layout::{Facts, metres};
+pub use self::layout::Facts;
 pub use self::rows::Ids;
 use self::rows::{Row, Rows};
+pub use crate::table::metres;
 use crate::{Error, Result};
 
 /// The most rows of a file that has to be sorted, which then take 3.6 GB.
@@ -128,8 +129,9 @@ fn read_from<W: Watcher>(
         watcher = start(&rows.facts)?;
     }
     for row in rows.by_ref() {
-        if held.len() == MAX_UNSORTED_ROWS {
-            let message = format!("more than {MAX_UNSORTED_ROWS} rows do not go by frame");
+        if held.len() == MAX_UNSORTED_ROWS || held.try_reserve(1).is_err() {
+            let message =
+                format!("more than {} rows do not go by frame, too many to sort in memory", held.len());
             return Err(input.blame(Error::new(message).with_help("sort them by frame")));
         }
         held.push(row?);

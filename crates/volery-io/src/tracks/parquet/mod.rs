@@ -1,6 +1,7 @@
 //! Reading Parquet, a few thousand rows of the wanted columns at a time.
 
 mod column;
+mod delta;
 mod guard;
 mod pages;
 
@@ -181,7 +182,7 @@ impl<R: ChunkReader + 'static> Cursor for Parquet<R> {
     fn whole(&self, column: usize) -> Option<u32> {
         match *self.cell(column) {
             Cell::Whole(number) => number.try_into().ok(),
-            Cell::Real(number) => Some(number as u32).filter(|&whole| f64::from(whole) == number),
+            Cell::Real(number) => table::whole_float(number),
             _ => table::whole(&self.text(column)),
         }
     }
