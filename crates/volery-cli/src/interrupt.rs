@@ -18,9 +18,6 @@ impl Interrupt {
         for signal in [SIGINT, SIGTERM] {
             signal_hook::flag::register_usize(signal, Arc::clone(&received), signal as usize)?;
         }
-        // A file that passes `ulimit -f` then fails like one on a full disk, and is cleared away.
-        #[cfg(unix)]
-        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
         Ok(Self(received))
     }
 
@@ -40,4 +37,10 @@ impl Interrupt {
         let signal = self.0.load(Ordering::Relaxed);
         (signal != 0).then(|| 128 + signal as u8)
     }
+}
+
+/// Has a file that passes `ulimit -f` fail like one on a full disk, in place of ending the process.
+pub fn survive_file_limit() {
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).ok();
 }

@@ -89,6 +89,7 @@ enum Command {
 
 /// Runs a command line, whose first item is the program's name, and returns the exit code.
 pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    interrupt::survive_file_limit();
     match (Arguments::try_parse_from(arguments), launch::Launch::find()) {
         (Ok(arguments), Some(launch)) => launch.execute(arguments.command.as_ref()),
         (Ok(arguments), None) => execute(arguments.command).unwrap_or_else(|error| {

@@ -3,7 +3,7 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -11,24 +11,31 @@ use serde_json::Value;
 use crate::pictures::{gif, png, probe};
 use crate::{Folder, refused, stderr};
 
-/// Signals an endless run's process group, as a terminal does, once it is writing. Returns the steps taken.
-fn interrupt(folder: &Folder, outputs: &str, signal: &str, code: i32) -> u64 {
-    let mut command = folder
-        .command(&format!("run scene.toml --steps 1000000000 --size 64x36 --json --out a.csv {outputs}"));
+/// Starts an endless run in a process group of its own, as a shell does, and waits until it is under way.
+fn endless(folder: &Folder, outputs: &str) -> Child {
+    let run =
+        "run scene.toml --steps 1000000000 --size 64x36 --json --checkpoint 100 --out a.snapshot --out a.csv";
+    let mut command = folder.command(&format!("{run} {outputs}"));
     let child = command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let is_writing =
-        || folder.names().iter().any(|name| folder.path(name).metadata().unwrap().len() > 100_000);
     let start = Instant::now();
-    while !is_writing() && start.elapsed() < Duration::from_secs(30) {
+    while !folder.path("a.snapshot").exists() && start.elapsed() < Duration::from_secs(30) {
         std::thread::sleep(Duration::from_millis(5));
     }
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill -{signal} -{}", child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
+    child
+}
+
+/// Runs `volery` under a `ulimit`.
+fn limited(folder: &Folder, limit: &str, arguments: &str) -> Command {
+    let (mut shell, script) = (Command::new("sh"), format!("ulimit {limit}; exec \"$0\" {arguments}"));
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_volery")]).current_dir(folder.path(""));
+    shell
+}
+
+/// Signals an endless run's process group, as a terminal does. Returns the steps taken.
+fn interrupt(folder: &Folder, outputs: &str, signal: &str, code: i32) -> u64 {
+    let child = endless(folder, outputs);
+    let kill = format!("kill -{signal} -{}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(code));
     assert!(stderr(&output).contains("interrupted at step"));
@@ -40,7 +47,7 @@ fn a_signal_leaves_finished_files_of_what_ran() {
     for (signal, code) in [("INT", 130), ("TERM", 143)] {
         let folder = Folder::new();
         let steps = interrupt(&folder, "--out a.gif --out a.png", signal, code);
-        assert_eq!(folder.names(), ["a.csv", "a.gif", "a.png", "scene.toml"]);
+        assert_eq!(folder.names(), ["a.csv", "a.gif", "a.png", "a.snapshot", "scene.toml"]);
         assert_eq!(gif(&folder.path("a.gif")).len() as u64, steps * 25 / 60 + 1);
         folder.run(&format!("run scene.toml --steps {steps} --size 64x36 --out b.csv --out b.png"));
         assert!(folder.read("a.csv") == folder.read("b.csv"));
@@ -73,16 +80,50 @@ fn a_failing_ffmpeg_is_quoted_and_old_files_stay() {
 
 #[test]
 fn a_full_disk_is_reported_and_old_files_stay() {
-    for name in ["a.csv", "a.gif", "a.png"] {
-        let folder = Folder::new();
+    let folder = Folder::new();
+    folder.run("run scene.toml --out paths.csv");
+    let runs = ["a.csv", "a.gif", "a.png", "a.glb", "a.snapshot"]
+        .map(|name| ("run scene.toml --size 640x360 --out", name));
+    let others = [
+        ("measure paths.csv --measures", "a.csv"),
+        ("convert swarm", "a.json"),
+        ("sweep scene.toml --replicates 1 --out", "a.png"),
+    ];
+    for (command, name) in runs.into_iter().chain(others) {
         folder.write(name, "old");
-        let script = format!("ulimit -f 2; exec \"$0\" run scene.toml --size 640x360 --out {name}");
-        let mut shell = Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_volery")]).current_dir(folder.path(""));
-        refused(&mut shell, &[&format!("cannot write {name}")]);
-        assert_eq!(folder.names(), [name, "scene.toml"]);
+        refused(&mut limited(&folder, "-f 2", &format!("{command} {name}")), &["cannot write a."]);
         assert_eq!(folder.read(name), "old");
+        fs::remove_file(folder.path(name)).unwrap();
+        // A sweep keeps its finished runs for the next try.
+        fs::remove_file(folder.path("a.journal")).ok();
+        assert_eq!(folder.names(), ["paths.csv", "scene.toml"]);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_kill_leaves_old_files_and_no_litter() {
+    use std::io::Write;
+
+    let folder = Folder::new();
+    folder.write("m.csv", "old");
+    let mut command = folder.command("measure /dev/stdin --measures m.csv --correlation c.csv");
+    let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
+    // This is more than a pipe holds, so the files are open by the time that it has all been taken.
+    let rows = "frame,id,x,y\n0,0,1,2".to_owned() + &"\n".repeat(1 << 20);
+    child.stdin.as_mut().unwrap().write_all(rows.as_bytes()).unwrap();
+    child.kill().unwrap();
+    assert_eq!(child.wait().unwrap().code(), None);
+    assert_eq!(folder.names(), ["m.csv", "scene.toml"]);
+    assert_eq!(folder.read("m.csv"), "old");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs the engine's check of memory"]
+fn too_many_agents_for_the_memory_are_refused() {
+    let run = "run scene.toml --threads 1 --set groups.prey.count=100000000";
+    refused(&mut limited(&Folder::new(), "-v 2000000", run), &["100000001 agents need about 10.4 GB"]);
 }
 
 #[test]
