@@ -15,11 +15,10 @@ import { VOLERY } from "./harness.js";
 const STEPS = 300;
 const SITE = process.env.VOLERY_SITE ?? fileURLToPath(new URL("../../../target/site", import.meta.url));
 const MODULE = execFileSync("xz", ["-dc", path.join(SITE, "host/volery.wasm.xz")], { maxBuffer: 1e8 });
-const LAB = readFileSync(path.join(SITE, "host/lab.wasm"));
 
 /** A paused player, whose time stands still. */
 async function startPlayer() {
-  const player = await WasmPlayer.start(MODULE, () => LAB);
+  const player = await WasmPlayer.start(MODULE, (part) => readFileSync(path.join(SITE, `host/${part}.wasm`)));
   const latest = {};
   const ask = (command) => {
     player.receive(JSON.stringify({ ...command, ticket: 1 }));

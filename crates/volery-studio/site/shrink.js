@@ -1,11 +1,11 @@
-/** `shrink.js FROM TO [LAB]` makes a module smaller. With a third file, it splits the studio's lab off into that. */
+/** `shrink.js FROM TO [FOLDER]` makes a module smaller. With a folder, it splits the studio's parts off into that. */
 
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 
 import binaryen from "binaryen";
 
-import { dropLab, keepLab, labImports } from "./split.js";
+import { PARTS, dropParts, keepPart } from "./split.js";
 
 /** The functions that Rust panics through, by the ends of their mangled names. */
 const PANICS = /9panicking|_fail(ed)?(17h|$)|capacity_overflow|handle_alloc_error|raw_vec12handle_error/;
@@ -32,7 +32,7 @@ function blankPlaces(bytes) {
   return bytes;
 }
 
-const [from, to, lab] = process.argv.slice(2);
+const [from, to, folder] = process.argv.slice(2);
 const { MutableGlobals, NontrappingFPToInt, SIMD128, BulkMemory, BulkMemoryOpt, SignExt } = binaryen.Features;
 const features = MutableGlobals | NontrappingFPToInt | SIMD128 | BulkMemory | BulkMemoryOpt | SignExt;
 const bytes = blankPlaces(readFileSync(from));
@@ -67,6 +67,7 @@ function write(module, file) {
   writeFileSync(file, module.emitBinary());
 }
 
-const main = lab ? dropLab(read()) : read();
+const main = folder ? dropParts(read()) : read();
 write(main, to);
-if (lab) write(keepLab(read(), labImports(main)), lab);
+for (const part of folder ? Object.keys(PARTS) : [])
+  write(keepPart(read(), part, main), `${folder}/${part}.wasm`);

@@ -22,22 +22,23 @@ export class WasmPlayer {
 
   /**
    * @param {BufferSource} bytes The module.
-   * @param {() => BufferSource} fetchLab Gets the functions that `site/shrink.js` took out, when one is first called.
+   * @param {(part: string) => BufferSource} fetchPart Gets one that `site/split.js` took out, when it is first called.
    */
-  static async start(bytes, fetchLab) {
+  static async start(bytes, fetchPart) {
     const module = await WebAssembly.compile(bytes);
-    /** @type {WebAssembly.Exports | undefined} */
-    let lab;
-    /** @type {(name: string) => (...values: unknown[]) => unknown} */
-    const standIn =
-      (name) =>
-      (...values) => {
-        lab ??= new WebAssembly.Instance(new WebAssembly.Module(fetchLab()), { player: instance.exports })
-          .exports;
-        return /** @type {Function} */ (lab[name])(...values);
+    /** @type {Record<string, WebAssembly.Exports>} */
+    const parts = {};
+    /** @type {Record<string, WebAssembly.ModuleImports>} */
+    const standIns = {};
+    for (const { module: part, name } of WebAssembly.Module.imports(module)) {
+      (standIns[part] ??= {})[name] = (/** @type {unknown[]} */ ...values) => {
+        parts[part] ??= new WebAssembly.Instance(new WebAssembly.Module(fetchPart(part)), {
+          player: instance.exports,
+        }).exports;
+        return /** @type {Function} */ (parts[part][name])(...values);
       };
-    const standIns = WebAssembly.Module.imports(module).map(({ name }) => [name, standIn(name)]);
-    const instance = await WebAssembly.instantiate(module, { lab: Object.fromEntries(standIns) });
+    }
+    const instance = await WebAssembly.instantiate(module, standIns);
     return new WasmPlayer(/** @type {Exports} */ (/** @type {unknown} */ (instance.exports)));
   }
 

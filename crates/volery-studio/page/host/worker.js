@@ -36,10 +36,14 @@ function work() {
   else if (wait < Infinity) timer = setTimeout(wake, Math.ceil(1000 * wait));
 }
 
-/** The player is in the middle of a call and cannot await this. In a worker, waiting holds up nothing else. */
-function fetchLab() {
+/**
+ * The player is in the middle of a call and cannot await this. In a worker, waiting holds up nothing else.
+ *
+ * @param {string} part
+ */
+function fetchPart(part) {
   const request = new XMLHttpRequest();
-  request.open("GET", new URL("lab.wasm", import.meta.url), false);
+  request.open("GET", new URL(`${part}.wasm`, import.meta.url), false);
   request.responseType = "arraybuffer";
   request.send();
   if (request.status !== 200) throw new Error(`cannot fetch ${request.responseURL}: ${request.status}`);
@@ -52,7 +56,7 @@ async function start() {
   if (!response.ok || !response.body) throw new Error(`cannot fetch ${response.url}: ${response.status}`);
   player = await WasmPlayer.start(
     await new Response(new XzReadableStream(response.body)).arrayBuffer(),
-    fetchLab,
+    fetchPart,
   );
   // The page sends nothing before it has had the player's hello.
   let received = Promise.resolve();
