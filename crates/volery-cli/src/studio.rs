@@ -28,7 +28,7 @@ The options under \"The file\" and \"Selection\" are for a trajectory. It serves
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Studio {
     #[arg(value_hint = ValueHint::FilePath)]
-    #[arg(help = format!("A built-in scene or a scene file to start with, or a trajectory to play [default: {FIRST_SCENE}]"))]
+    #[arg(help = format!("A built-in scene, a scene file or a snapshot to start with, or a trajectory to play [default: {FIRST_SCENE}]"))]
     scene: Option<PathBuf>,
     #[arg(long, value_name = "N")]
     #[arg(help = format!("The port, or 0 for any [default: {DEFAULT_PORT}, or the next that is free]"))]
@@ -73,6 +73,7 @@ impl Studio {
             && (self.scene.is_none()
                 || is_kind("toml")
                 || is_kind("json")
+                || is_kind("snapshot")
                 || Builtin::named(&path.to_string_lossy()).is_ok())
         {
             return Err(Error::new("the options for reading a file need a trajectory, and this is a scene"));
@@ -97,13 +98,9 @@ impl Studio {
 fn open_scene(path: &Path) -> Result<Opening> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let loaded = LoadedScene::open(path, &[])?;
-    // The studio's timeline and links replay a run from step 0, which a snapshot does not hold.
     if loaded.is_snapshot() {
-        let help = format!(
-            "`volery run {} --out rest.parquet` does, and the studio plays what that records",
-            path.display()
-        );
-        return Err(Error::new("the studio cannot go on from a snapshot").with_help(help));
+        loaded.scene.caveat().inspect(|caveat| console::note(caveat));
+        return Ok(Opening::resume(loaded.world()?, loaded.scene, &name)?);
     }
     // Only `loaded` knows the line at fault.
     let opening = Opening::new(loaded.scene.clone(), &name).map_err(|cause| {

@@ -1,14 +1,12 @@
 /** The page with a server that lags or goes away. */
 
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 
-import { internals, launchBrowser, ready, startServer } from "./harness.js";
+import { internals, ready, startAll, startServer } from "./harness.js";
 import { advance, becomes, openPaused, parameter, pickScene, restsAt, seek, type } from "./user.js";
 
-let browser;
-before(async () => (browser = await launchBrowser()));
-after(() => browser.close());
+const { browser } = await startAll();
 
 test("the run comes back when the server does", async (t) => {
   let server = await startServer();

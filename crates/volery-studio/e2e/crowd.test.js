@@ -1,9 +1,9 @@
 /** Crowds on both hosts: how they look, their tools, their inspector and their end. */
 
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 
-import { HOSTS, eventually, launchBrowser, ready } from "./harness.js";
+import { eventually, ready, startAll } from "./harness.js";
 import { assertNear, driveStage } from "./stage-driver.js";
 import {
   becomes,
@@ -22,14 +22,7 @@ const HALL = `
   groups.east = { model = "walker", agents = [[3, 4]], goal = [13, 4], radius = 0.6 }
   groups.west = { model = "walker", agents = [[5, 4.5]], goal = [2, 6], radius = 0.6 }`;
 
-const servers = {};
-let browser;
-
-before(async () => {
-  browser = await launchBrowser();
-  for (const [name, start] of Object.entries(HOSTS)) servers[name] = await start();
-});
-after(() => Promise.all([browser.close(), ...Object.values(servers).map((server) => server.stop())]));
+const { browser, servers } = await startAll("native", "wasm");
 
 const pick = (page, name) => page.getByRole("radio", { name, exact: true }).check();
 const tools = (page) =>
@@ -48,7 +41,7 @@ test("a crowd has its own tools on the same keys, and its own plots", async (t) 
   const page = await openPaused(t, browser, servers.native.url);
   await pick(page, "Predator");
   await pickScene(page, "ladybirds-8");
-  assert.deepEqual(await tools(page), ["inspect", "wall", "walker", "goal", "obstacle", "erase"]);
+  assert.deepEqual(await tools(page), ["inspect", "wall", "walker", "goal", "obstacle", "erase", "plan"]);
   assert.ok(await page.getByRole("radio", { name: "Inspect" }).isChecked());
   await page.keyboard.press("2");
   assert.ok(await page.getByRole("radio", { name: "Wall" }).isChecked());
@@ -56,6 +49,21 @@ test("a crowd has its own tools on the same keys, and its own plots", async (t) 
   assert.match(bytes.toString(), /^step,arrived,mean_speed,lane_order\n0,0,0,/);
   await pickScene(page, "standard");
   assert.deepEqual(await tools(page), ["inspect", "startle", "attract", "predator", "obstacle", "erase"]);
+});
+
+test("a wall of the plan is dragged square to itself, and the next try is set beside the last", async (t) => {
+  const stage = await driveStage(t, browser, servers.native.url, HALL);
+  const { page } = stage;
+  await stage.request({ type: "seek", step: 2000 });
+  const [, first] = /after (\S+) s/.exec(await page.getByText("Everyone has arrived").textContent());
+  await pick(page, "Plan");
+  await stage.drag(await stage.locate([5, 8]), await stage.locate([6, 7]));
+  await becomes(async () => (await stage.state()).floor.plan[0].map(([, y]) => y), [1, 1, 7, 7]);
+
+  await stage.request({ type: "set", path: "groups.*.speed", value: 0.8 });
+  await stage.request({ type: "restart" });
+  await stage.request({ type: "seek", step: 2000 });
+  await page.getByText(`The try before took ${first} s.`).waitFor();
 });
 
 for (const [host, other] of [

@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 
-import { HOSTS, VOLERY, eventually, internals, launchBrowser } from "./harness.js";
+import { VOLERY, eventually, internals, startAll } from "./harness.js";
 import {
   advance,
   becomes,
@@ -26,14 +26,7 @@ const HIVE = {
   ],
 };
 
-const servers = {};
-let browser;
-
-before(async () => {
-  browser = await launchBrowser();
-  for (const [name, start] of Object.entries(HOSTS)) servers[name] = await start();
-});
-after(() => Promise.all([browser.close(), ...Object.values(servers).map((server) => server.stop())]));
+const { browser, servers } = await startAll("native", "wasm");
 
 const objects = (page) => page.getByRole("listbox", { name: "Objects" }).getByRole("option");
 const box = (page, name) => page.locator("#editor").getByLabel(name, { exact: true });
@@ -82,7 +75,7 @@ async function drag(page, from, to) {
   await page.mouse.up();
 }
 
-for (const name of Object.keys(HOSTS)) {
+for (const name of Object.keys(servers)) {
   test(`${name}: a swarm is built from nothing, and either file runs to the hash on show`, async (t) => {
     const page = await openEditor(t, servers[name].url);
     await add(page, "Swarm");

@@ -1,14 +1,12 @@
 /** The studio with its flocks on a GPU. Mesa's lavapipe will do. */
 
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 
-import { launchBrowser, startServer } from "./harness.js";
+import { startAll, startServer } from "./harness.js";
 import { advance, button, complaint, openPaused, parameter, pickScene, seek, type } from "./user.js";
 
-let browser;
-before(async () => (browser = await launchBrowser()));
-after(() => browser.close());
+const { browser } = await startAll();
 
 test("a run on the GPU winds back and replays exactly, and walkers are refused", async (t) => {
   const server = await startServer({ options: ["--device", "gpu"] });

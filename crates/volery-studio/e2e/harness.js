@@ -11,6 +11,7 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
@@ -96,6 +97,14 @@ export function launchBrowser() {
       "--disable-sync",
     ],
   });
+}
+
+/** Starts Chromium and the named hosts for a file of tests, and resolves to `{ browser, servers }`. They end with it. */
+export async function startAll(...hosts) {
+  const [browser, servers] = [await launchBrowser(), {}];
+  after(() => Promise.all([browser.close(), ...Object.values(servers).map((server) => server.stop())]));
+  for (const name of hosts) servers[name] = await HOSTS[name]();
+  return { browser, servers };
 }
 
 /**

@@ -1,14 +1,12 @@
 /** The lessons, the choice of search and the further measures, on both hosts. */
 
 import assert from "node:assert/strict";
-import { after, before, describe, test } from "node:test";
+import { describe, test } from "node:test";
 
-import { HOSTS, eventually, launchBrowser } from "./harness.js";
+import { eventually, startAll } from "./harness.js";
 import { advance, becomes, button, complaint, download, openPaused, pickScene, seek } from "./user.js";
 
-let browser;
-before(async () => (browser = await launchBrowser()));
-after(() => browser.close());
+const { browser, servers } = await startAll("native", "wasm");
 
 /** Runs an experiment to its end, and resolves to the rows of its table, by curve. */
 async function experiment(page, name) {
@@ -26,11 +24,8 @@ async function experiment(page, name) {
   return curves;
 }
 
-for (const [kind, start] of Object.entries(HOSTS)) {
+for (const [kind, server] of Object.entries(servers)) {
   describe(kind, () => {
-    let server;
-    before(async () => (server = await start()));
-    after(() => server.stop());
     // Software drawing is slow, and a small world leaves the player more time.
     const open = (t, hash = "") =>
       openPaused(t, browser, server.url + hash, { viewport: { width: 480, height: 900 } });
@@ -42,6 +37,7 @@ for (const [kind, start] of Object.entries(HOSTS)) {
       await page.reload();
       await advance(page, 2);
       await pickScene(page, "mill");
+      assert.doesNotMatch(fetched.join(), /crowd\.wasm/);
       await pickScene(page, "corridor");
       assert.doesNotMatch(fetched.join(), /lessons[-/]|guide[-/]|lab\.wasm/);
 

@@ -1,17 +1,16 @@
 /** The page's layout, themes, keyboard and guide, which are the same on both hosts. */
 
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 
-import { eventually, internals, launchBrowser, openStudio, ready, startServer } from "./harness.js";
+import { eventually, internals, openStudio, ready, startAll } from "./harness.js";
 import { becomes, button, download, moment, openPaused, parameter, pickScene, restsAt } from "./user.js";
 
 const LAPTOP = { viewport: { width: 1440, height: 900 } };
 const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
-let browser, server;
-before(async () => ([browser, server] = await Promise.all([launchBrowser(), startServer()])));
-after(() => Promise.all([browser.close(), server.stop()]));
+const { browser, servers } = await startAll("native");
+const server = servers.native;
 
 /** Those of the elements that the user could not point at without scrolling. */
 const outOfReach = (locator) =>

@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 
-import { HOSTS, VOLERY, eventually, launchBrowser, ready } from "./harness.js";
+import { VOLERY, eventually, internals, ready, startAll } from "./harness.js";
 import {
   advance,
   becomes,
@@ -25,14 +25,7 @@ import {
   useTool,
 } from "./user.js";
 
-const servers = {};
-let browser;
-
-before(async () => {
-  browser = await launchBrowser();
-  for (const [name, start] of Object.entries(HOSTS)) servers[name] = await start();
-});
-after(() => Promise.all([browser.close(), ...Object.values(servers).map((server) => server.stop())]));
+const { browser, servers } = await startAll("native", "wasm");
 
 const agents = (page) => page.locator("#agent-count").textContent();
 const marks = async (page) => (await page.locator("#marks").getAttribute("d")).split("M").length - 1;
@@ -199,3 +192,24 @@ for (const [host, other] of [
     assert.equal(await agents(first), population);
   });
 }
+
+test("a teacher's link brings a task and the present settings to a pupil's phone", async (t) => {
+  const page = await openPaused(t, browser, servers.native.url);
+  await pickScene(page, "classic");
+  await advance(page, 5);
+  await type(parameter(page, "cohesion.weight").box, 2.5);
+  await button(page, "Share").click();
+  await page.getByRole("textbox", { name: "A note" }).fill("What holds <b>them</b> together?");
+  const box = page.getByRole("textbox", { name: "Link to this run" });
+  await page.getByRole("radio", { name: "These settings" }).check();
+  const command = { type: "share", note: "What holds <b>them</b> together?", fresh: true };
+  const { link } = await (await internals(page)).evaluate(({ host }, it) => host.request(it), command);
+  await becomes(() => box.inputValue(), `${servers.native.url}#run=${link}`);
+
+  const phone = { viewport: { width: 390, height: 844 } };
+  const pupil = await openPaused(t, browser, `${servers.wasm.url}#run=${link}`, phone);
+  const task = await pupil.locator("#panel").getByText(command.note).boundingBox();
+  assert.ok(task.y + task.height < phone.viewport.height);
+  await restsAt(pupil, 0);
+  assert.equal(await parameter(pupil, "cohesion.weight").box.inputValue(), "2.5");
+});

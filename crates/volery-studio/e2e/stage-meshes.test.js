@@ -1,14 +1,13 @@
 /** What the stage draws of objects and swarms. */
 
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 
-import { eventually, launchBrowser, startServer } from "./harness.js";
+import { eventually, startAll } from "./harness.js";
 import { driveStage } from "./stage-driver.js";
 
-let server, browser;
-before(async () => ([server, browser] = await Promise.all([startServer(), launchBrowser()])));
-after(() => Promise.all([server?.stop(), browser?.close()]));
+const { browser, servers } = await startAll("native");
+const server = servers.native;
 
 /** Which of red, green and blue a colour plainly is, if any. */
 const hue = (color) =>

@@ -1,14 +1,13 @@
 /** The live picture, its camera and its tools, as a user works them. */
 
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 
-import { eventually, launchBrowser, openStudio, ready, startServer } from "./harness.js";
+import { eventually, openStudio, ready, startAll } from "./harness.js";
 import { assertNear, circle, driveStage, scene } from "./stage-driver.js";
 
-let browser, server;
-before(async () => ([browser, server] = await Promise.all([launchBrowser(), startServer()])));
-after(() => Promise.all([browser?.close(), server?.stop()]));
+const { browser, servers } = await startAll("native");
+const server = servers.native;
 
 const GREEN = [0, 255, 0];
 

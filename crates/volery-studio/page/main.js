@@ -24,12 +24,13 @@ import { setUpStatus } from "./ui/status.js";
 import { setUpTabs } from "./ui/tabs.js";
 import { setUpTeaching } from "./ui/teaching.js";
 import { setUpTimeline } from "./ui/timeline.js";
-import { setUpTools } from "./ui/tools.js";
+import { drawTools, setUpTools } from "./ui/tools.js";
 import { setUpTransport } from "./ui/transport.js";
 
 export const host = connect();
 export const stage = createStage(byId("stage"), host);
 
+drawTools();
 drawIcons();
 setUpMessages(host, stage);
 setUpAppearance(host);

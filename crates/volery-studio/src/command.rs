@@ -18,7 +18,8 @@ pub struct Request {
 
 impl Request {
     /// The commands that have no fields.
-    const BARE: [&str; 8] = ["frame", "play", "pause", "step", "save", "share", "backup", "clear"];
+    const BARE: [&str; 7] = ["frame", "play", "pause", "step", "save", "backup", "clear"];
+
     /// Reads a command's JSON. A fault comes with the ticket, if that much could be read.
     pub fn parse(text: &str) -> Result<Self, (Option<u64>, Error)> {
         let fault = |error| refusal(format!("the command cannot be understood: {error}"));
@@ -83,9 +84,12 @@ pub enum Command {
         empty: Option<bool>,
     },
     /// Has a playback open the file that was just sent, or without a name its host's.
+    #[cfg_attr(not(feature = "playback"), expect(dead_code))]
     Recording {
-        #[cfg_attr(not(feature = "playback"), expect(dead_code))]
         name: Option<String>,
+        /// These two outrank the file's own.
+        fps: Option<f64>,
+        unit: Option<String>,
     },
     /// Selects an item of the editor, by itself or by a ray's start and direction.
     Choose {
@@ -103,7 +107,11 @@ pub enum Command {
         within: Option<f64>,
     },
     Save,
-    Share,
+    /// A `note` takes the place of the scene's description. A `fresh` link has the present parameters, and no edits.
+    Share {
+        note: Option<String>,
+        fresh: Option<bool>,
+    },
     Preview {
         name: String,
     },
@@ -148,6 +156,11 @@ pub enum Tool {
     Wall {
         from: Vec<f64>,
         to: Vec<f64>,
+    },
+    /// Moves the floor plan's side that starts at this ring and corner.
+    Plan {
+        side: [usize; 2],
+        by: [f64; 2],
     },
     Walker {
         group: String,
@@ -202,9 +215,9 @@ impl From<ThemeName> for Theme {
 }
 
 impl Tool {
-    const NAMES: [&str; 11] = [
-        "set", "predator", "startle", "attract", "obstacle", "wall", "walker", "goal", "move", "remove",
-        "clear",
+    const NAMES: [&str; 12] = [
+        "set", "predator", "startle", "attract", "obstacle", "wall", "plan", "walker", "goal", "move",
+        "remove", "clear",
     ];
 
     /// What the pointer holds, if this is part of a drag. Of such edits at one step only the last counts.

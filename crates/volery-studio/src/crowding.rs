@@ -60,6 +60,11 @@ pub fn when_even(scene: &Scene) -> f64 {
     pairs(scene, |_, _, reach| scene.world.size.iter().map(|side| (3.0 * reach / side).min(1.0)).product())
 }
 
+/// The pairs if a flock is all in one spot.
+pub fn at_most(scene: &Scene) -> f64 {
+    pairs(scene, |_, _, _| 1.0)
+}
+
 /// The pairs as the agents stand now.
 pub fn at_present(world: &World) -> f64 {
     if world.scene().is_crowd() {

@@ -2,6 +2,7 @@
 
 use volery::scene::{Obstacle, Space};
 use volery::{Error, Result, World};
+use volery_render::guides::vector;
 
 /// Checks that a point or an offset from the page has a number for each axis.
 pub fn check_vector(key: &str, vector: &[f64], space: &Space) -> Result<()> {
@@ -39,10 +40,6 @@ pub fn shortest_side(space: &Space) -> f64 {
     space.size.iter().copied().fold(f64::INFINITY, f64::min)
 }
 
-pub fn length(vector: &[f64]) -> f64 {
-    vector.iter().map(|part| part * part).sum::<f64>().sqrt()
-}
-
 /// `obstacle` with each coordinate sent through `place(axis, x)`, and each of its sizes times `scale`.
 pub fn transformed(obstacle: &Obstacle, scale: f64, place: impl Fn(usize, f64) -> f64) -> Obstacle {
     let put = |point: &mut [f64]| (0..point.len()).for_each(|axis| point[axis] = place(axis, point[axis]));
@@ -65,7 +62,7 @@ pub fn transformed(obstacle: &Obstacle, scale: f64, place: impl Fn(usize, f64) -
 
 /// The search for the agent that is nearest to a point of the page, or to the ray from it.
 pub struct Aim {
-    at: Vec<f64>,
+    at: [f64; 3],
     way: [f64; 3],
     least: f64,
     /// The best so far, if any was within reach.
@@ -74,24 +71,17 @@ pub struct Aim {
 
 impl Aim {
     pub fn new(space: &Space, at: &[f64], direction: Option<&[f64]>, within: f64) -> Result<Self> {
-        let (at, mut way) = (from_page(at, space)?, [0.0; 3]);
-        if let Some(direction) = direction {
-            check_vector("direction", direction, space)?;
-            let length = length(direction).max(f64::MIN_POSITIVE);
-            way.iter_mut().zip(direction).for_each(|(way, part)| *way = part / length);
-        }
+        let at = vector(&from_page(at, space)?).to_array();
+        direction.map(|direction| check_vector("direction", direction, space)).transpose()?;
+        let way = direction.map_or([0.0; 3], |direction| vector(direction).normalize_or_zero().to_array());
         Ok(Self { at, way, least: within, nearest: None })
     }
 
     /// Of two bodies, the one under the pointer wins over the one whose centre is nearer.
     pub fn offer(&mut self, id: u32, position: [f64; 3], radius: f64) {
-        let (mut square, mut along) = (0.0, 0.0_f64);
-        for axis in 0..self.at.len() {
-            let offset = position[axis] - self.at[axis];
-            square += offset * offset;
-            along += offset * self.way[axis];
-        }
-        let gap = ((square - along.max(0.0) * along).max(0.0).sqrt() - radius).max(0.0);
+        let offset = vector(&position) - vector(&self.at);
+        let along = offset.dot(self.way.into()).max(0.0);
+        let gap = ((offset.length_squared() - along * along).max(0.0).sqrt() - radius).max(0.0);
         if gap <= self.least {
             (self.nearest, self.least) = (Some(id), gap);
         }

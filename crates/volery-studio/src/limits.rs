@@ -112,6 +112,10 @@ impl Limits {
             );
             return Err(refusal(message).with_help(ADVICE));
         }
+        // This comes before every step, and sampling takes as long as one of a few thousand agents.
+        if !world.scene().is_crowd() && crowding::at_most(world.scene()) <= self.pairs {
+            return Ok(());
+        }
         self.check_pairs(crowding::at_present(world), world.scene())
     }
 

@@ -15,8 +15,8 @@ use crate::{crowding, refusal};
 const SPACING: u64 = 32;
 /// The most checkpoints, however small. Thinning looks at each.
 const MAX_CHECKPOINTS: usize = 512;
-/// The last step that can be sought: half a year at 60 steps a second.
-const LAST_STEP: u64 = 1_000_000_000;
+/// The most steps that can be sought beyond the first: half a year at 60 steps a second.
+const MAX_STEPS: u64 = 1_000_000_000;
 /// What a copy of the world takes for each walker, at most.
 const WALKER_BYTES: usize = 256;
 /// What a search other than the grid adds for each agent, at most.
@@ -49,7 +49,7 @@ pub struct Timeline {
     start: Scene,
     edits: Vec<Edit>,
     now: Moment,
-    /// In order, from step 0 on. Each is from before its step's edits, so that more can join those.
+    /// In order, from the first step on. Each is from before its step's edits, so that more can join those.
     checkpoints: Vec<Moment>,
     /// The moment before the last edit, while that is at the present step and part of a drag.
     drag: Option<(Handle, Moment)>,
@@ -63,10 +63,16 @@ impl Timeline {
     /// The timeline of a scene that `limits` have admitted.
     pub fn new(mut start: Scene, limits: Limits) -> Result<Self> {
         let edits = std::mem::take(&mut start.edits);
-        let now = Moment { world: World::new(&start)?, edits: 0 };
-        limits.check_crowding(&now.world)?;
-        let end = edits.last().map_or(0, |edit| edit.step).min(LAST_STEP);
-        Ok(Self { start, edits, checkpoints: vec![now.clone()], now, drag: None, target: 0, end, limits })
+        Self::from_world(World::new(&start)?, start, edits, limits)
+    }
+
+    /// One that begins with a `world` at any step. It has the parameters of `start`, and `edits` are still to come.
+    pub fn from_world(mut world: World, start: Scene, edits: Vec<Edit>, limits: Limits) -> Result<Self> {
+        limits.check_crowding(&world)?;
+        world.schedule(&[]);
+        let (target, now) = (world.steps_taken(), Moment { world, edits: 0 });
+        let end = edits.last().map_or(0, |edit| edit.step).min(target + MAX_STEPS).max(target);
+        Ok(Self { start, edits, checkpoints: vec![now.clone()], now, drag: None, target, end, limits })
     }
 
     pub fn world(&self) -> &World {
@@ -89,6 +95,16 @@ impl Timeline {
         self.target
     }
 
+    /// The step that it begins at: 0, or a snapshot's.
+    pub fn first(&self) -> u64 {
+        self.checkpoints[0].step()
+    }
+
+    /// The nearest step that can be sought.
+    fn within_reach(&self, step: u64) -> u64 {
+        step.clamp(self.first(), self.first() + MAX_STEPS)
+    }
+
     /// The last step that is known.
     pub fn end(&self) -> u64 {
         self.end.max(self.target)
@@ -101,7 +117,7 @@ impl Timeline {
 
     /// Declares that the run goes on at least to `step`.
     pub fn extend_to(&mut self, step: u64) {
-        self.end = self.end.max(step.min(LAST_STEP));
+        self.end = self.end.max(self.within_reach(step));
     }
 
     /// Whether the world is at its target, with all of that step's edits made.
@@ -119,12 +135,16 @@ impl Timeline {
     }
 
     /// Sets out for `step`. It takes calls to [`Timeline::advance`] until the timeline is settled.
-    pub fn seek(&mut self, step: u64) {
-        self.target = step.min(LAST_STEP);
+    ///
+    /// Returns whether it has jumped to a world with other edits or another number of agents.
+    pub fn seek(&mut self, step: u64) -> bool {
+        let before = (self.now.edits, self.world().len());
+        self.target = self.within_reach(step);
         let nearest = &self.checkpoints[self.checkpoints.partition_point(|at| at.step() <= self.target) - 1];
         if self.step() > self.target || self.step() < nearest.step() {
             (self.now, self.drag) = (nearest.clone(), None);
         }
+        before != (self.now.edits, self.world().len())
     }
 
     /// Makes the next edit that is due, or else takes a step. Returns whether there was an edit.
@@ -205,8 +225,14 @@ impl Timeline {
     }
 
     /// The scene whose run ends where this one is bound.
-    pub fn record(&self) -> Scene {
-        Scene { steps: self.target, edits: self.edits.clone(), ..self.start.clone() }
+    pub fn record(&self) -> Result<Scene> {
+        if self.first() > 0 {
+            return Err(refusal(
+                "this run began at a snapshot, which neither a link nor a scene file can hold",
+            )
+            .with_help("Restart begins at step 0 with the present parameters, and that run can be kept"));
+        }
+        Ok(Scene { steps: self.target, edits: self.edits.clone(), ..self.start.clone() })
     }
 
     /// A scene that starts as this one did, but has the present parameters.

@@ -79,8 +79,12 @@ fn a_trajectory_is_read_before_the_studio_starts() {
 }
 
 #[test]
-fn a_snapshot_is_refused_and_not_started_over() {
+fn a_snapshot_opens_unless_it_is_damaged() {
     let folder = Folder::new();
     assert!(folder.command("run classic --steps 5 --out run.snapshot").output().unwrap().status.success());
-    folder.refuse("studio run.snapshot --no-open --port 0", &["cannot go on from a snapshot", "volery run"]);
+    assert!(
+        Studio::start(&mut folder.command("studio run.snapshot --no-open --port 0")).page().contains("<html")
+    );
+    fs::write(folder.path("cut.snapshot"), &fs::read(folder.path("run.snapshot")).unwrap()[..2000]).unwrap();
+    folder.refuse("studio cut.snapshot --no-open --port 0", &["cut.snapshot"]);
 }

@@ -212,8 +212,12 @@ function drawWalkers({ ladybird, colors }) {
 
 /** @param {Host} host */
 export function setUpDiagrams(host) {
-  for (const [name, draw] of Object.entries(DIAGRAMS))
-    byId(`diagram-${name}`, SVGSVGElement).append(...draw());
+  for (const [name, draw] of Object.entries(DIAGRAMS)) {
+    const diagram = byId(`diagram-${name}`, SVGSVGElement);
+    diagram.setAttribute("viewBox", "-150 -110 300 220");
+    diagram.role = "img";
+    diagram.append(...draw());
+  }
 
   // Agents look as they do on the stage.
   const shape = (/** @type {Hello} */ { triangle }) =>

@@ -63,7 +63,7 @@ class Players {
   wantFrame = () => this.#shown?.wantFrame();
 
   /** @type {Host["play"]} */
-  play = async (file) => {
+  play = async (file, reading) => {
     this.#stopOpening();
     const client = new Client("playback", (type, event) => {
       if (client === this.#shown && type !== "connection" && type !== "hello") this.#show(type, event);
@@ -72,7 +72,7 @@ class Players {
     });
     this.#opening = client;
     try {
-      const opened = client.request({ type: "recording", name: file?.name, file });
+      const opened = client.request({ type: "recording", name: file?.name, file, ...reading });
       const ignore = () => {};
       if (this.#theme) client.request(this.#theme).catch(ignore);
       if (matchMedia("(prefers-reduced-motion: reduce)").matches)

@@ -260,7 +260,7 @@
 /**
  * @typedef {[step: number, polarization: number, meanSpeed: number]
  *   | [step: number, arrived: number, meanSpeed: number, laneOrder: number]} Sample A flock's, or a crowd's.
- *   Some of a flock's end in the chosen measure.
+ *   Some of a flock's end in the chosen measure. In a recording, those whose tracks have ended count as arrived.
  */
 
 /** @typedef {{ name: string, points: number[][] }} Curve A point has an x, a y and one more number. */
@@ -284,6 +284,7 @@
  * @property {number} [number] A recording's own number for this frame.
  * @property {number} moment The moment drawn, in steps: above `step - 1` and at most `step`.
  * @property {number} time
+ * @property {number} first The timeline's first step: 0, or a snapshot's.
  * @property {number} end The timeline's last step.
  * @property {boolean} seeking Whether the player is still on its way to a step that was asked for.
  * @property {number} target That step; otherwise `step`.
@@ -309,6 +310,8 @@
  *   byte that indexes its group's ramp.
  */
 
+/** @typedef {{ fps?: number, unit?: string }} Reading What outranks a recording's own frame rate and unit. */
+
 /**
  * @typedef {{ type: "play" | "pause" | "step" | "clear" | "undo" | "redo" }
  *   | { type: "restart", seed?: number | string }
@@ -324,7 +327,7 @@
  *   | { type: "load", text: string, name: string }
  *   | { type: "load", link: string }
  *   | { type: "load", empty: true }
- *   | { type: "recording", name?: string, file?: Blob }
+ *   | ({ type: "recording", name?: string, file?: Blob } & Reading)
  *   | { type: "choose", item: string }
  *   | { type: "choose", ray: [from: Point, direction: Point], within: number }
  *   | { type: "addObject", mesh: string | null, count?: number }
@@ -340,6 +343,7 @@
  *   | { type: "attract", at: Point | null }
  *   | { type: "obstacle", shape: "round" | "box", at: Point, radius?: number }
  *   | { type: "wall", from: Point, to: Point }
+ *   | { type: "plan", side: [ring: number, corner: number], by: Point }
  *   | { type: "walker", group: string, at: Point, goal?: Point }
  *   | { type: "goal", at: Point, id?: number, group?: string }
  *   | { type: "move", id: number, by: Point }
@@ -347,7 +351,7 @@
  *   | { type: "select", at: Point, direction?: Point, within: number }
  *   | { type: "select", id: number | null }
  *   | { type: "save" }
- *   | { type: "share" }
+ *   | { type: "share", note?: string, fresh?: boolean }
  *   | { type: "preview", name: string }} Command
  */
 
@@ -394,8 +398,8 @@
  * @typedef {object} Host
  * @property {(command: Command) => void} send Commands wait until the connection is open.
  * @property {<C extends Command>(command: C) => Promise<Reply<C>>} request Rejects with a message for the user.
- * @property {(file?: File) => Promise<void>} play Shows a recording, by default the server's own, until the next
- *   run is loaded. If it rejects, what was on show goes on.
+ * @property {(file?: File, reading?: Reading) => Promise<void>} play Shows a recording, by default the server's own,
+ *   until the next run is loaded. If it rejects, what was on show goes on.
  * @property {<T extends keyof Events>(type: T, listener: (event: Events[T]) => void) => void} on
  * @property {() => void} wantFrame Call it from each animation frame. Without it the player comes to rest.
  * @property {Connection} connection The latest.

@@ -8,7 +8,7 @@ import { ZERO, add, apart, clamp, dot, length, spatial, subtract } from "./vecto
 /** @import { Echo } from "./overlay/overlay.js" */
 /** @import { Pixel, Vector } from "./vector.js" */
 /** @import { View } from "./view.js" */
-/** @typedef {"inspect" | "startle" | "attract" | "predator" | "wall" | "walker" | "goal" | "obstacle" | "erase" | "select"} Tool */
+/** @typedef {"inspect" | "startle" | "attract" | "predator" | "wall" | "plan" | "walker" | "goal" | "obstacle" | "erase" | "select"} Tool */
 /** @typedef {{ state: State, frame: Frame, view: View }} Sight What the user sees, and so points at. */
 
 /**
@@ -73,6 +73,7 @@ export class Tools {
   /** @type {(pixel: Pixel) => boolean} Whether a press there can only mean to drag an obstacle or draw a wall. */
   grips = (pixel) =>
     this.tool === "wall" ||
+    this.tool === "plan" ||
     (this.sight && this.handles?.grips(pixel, this.sight)) ||
     (this.tool === "obstacle" && this.#obstacleAt(pixel) !== undefined);
 
@@ -87,9 +88,8 @@ export class Tools {
   grab(pixel) {
     if (!this.sight) return false;
     if (this.handles) return this.handles.grab(pixel, this.sight);
-    if (this.tool === "wall" || this.tool === "walker") {
-      this.crowd.begin(this.tool, placeAt(this.sight.view, pixel));
-      return true;
+    if (this.tool === "wall" || this.tool === "plan" || this.tool === "walker") {
+      return this.crowd.begin(this.tool, placeAt(this.sight.view, pixel), this.sight.view);
     }
     const copy = this.tool === "obstacle" ? this.#obstacleAt(pixel) : undefined;
     if (copy) {
@@ -155,7 +155,12 @@ export class Tools {
       this.handles?.click(pixel, this.sight);
     } else if (this.tool === "inspect") {
       this.#select(pixel, this.sight);
-    } else if (this.tool === "wall" || this.tool === "walker" || this.tool === "goal") {
+    } else if (
+      this.tool === "wall" ||
+      this.tool === "plan" ||
+      this.tool === "walker" ||
+      this.tool === "goal"
+    ) {
       this.crowd.click(this.tool, point, view);
       this.#echo({ at: point, from: 24, to: 4 });
     } else if (this.tool === "startle") {

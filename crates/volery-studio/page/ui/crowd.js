@@ -28,10 +28,19 @@ export function setUpCrowd(host, stage) {
     offered = choices;
   });
 
+  /** When the last two tries at the scene ended, so that a change to it can be judged. */
+  let tries = { scene: "", times: [""] };
   host.on("frame", ({ finished, entered, time }) => {
     byId("finished").hidden = !finished;
-    const words = entered > 0 ? `Everyone has arrived, after ${time.toFixed(1)} s.` : "Nobody is here.";
-    setText(byId("finished-words"), finished ? words : "");
+    if (!finished) return setText(byId("finished-words"), "");
+    const [scene, now] = [`${host.state?.name} ${host.state?.scene.description}`, time.toFixed(1)];
+    if (scene !== tries.scene) tries = { scene, times: [now] };
+    if (now !== tries.times[0]) tries.times = [now, tries.times[0]];
+    const before = tries.times[1] ? ` The try before took ${tries.times[1]} s.` : "";
+    setText(
+      byId("finished-words"),
+      entered > 0 ? `Everyone has arrived, after ${now} s.${before}` : "Nobody is here.",
+    );
   });
   onClick("again", () => {
     host.send({ type: "restart" });

@@ -11,7 +11,7 @@ import { complain } from "./messages.js";
  * @param {Stage} stage
  */
 export function setUpEditing(host, stage) {
-  const select = byId("select-tool", HTMLInputElement);
+  const select = byId("select-tool");
   /** @type {Promise<() => void> | null} */
   let editor = null;
   let open = false;
@@ -20,8 +20,8 @@ export function setUpEditing(host, stage) {
     const offered = open && Boolean(host.state?.editor);
     if (offered === document.body.hasAttribute("data-editing")) return;
     document.body.toggleAttribute("data-editing", offered);
-    byId("select-label").hidden = !offered;
-    if (offered) select.checked = true;
+    select.hidden = !offered;
+    if (offered) select.querySelector("input")?.click();
     byId("tools").dispatchEvent(new Event("change"));
   }
 

@@ -2,23 +2,23 @@
 
 import { byId, onClick } from "./dom.js";
 import { download } from "./download.js";
-import { load, loadRecording } from "./loading.js";
+import { load } from "./loading.js";
 import { complain } from "./messages.js";
+import { setUpRecordings } from "./recordings.js";
 
 /** @import { Host } from "../host/protocol.js" */
 
 /**
  * @param {Host} host
  * @param {File} file
+ * @param {(file: File) => Promise<void>} play Opens a recording.
  */
-async function open(host, file) {
+async function open(host, file, play) {
   if (!host.hello) throw new Error("Volery has not started yet.");
   const { limits, recordings } = host.hello;
   const extension = file.name.toLowerCase().split(".").at(-1) ?? "";
   if (extension === "snapshot") {
-    throw new Error(
-      "The studio cannot go on from a snapshot. `volery run` does, and can record a trajectory to play here.",
-    );
+    throw new Error("A page cannot read a snapshot. `volery studio FILE` goes on from one.");
   }
   if (extension === "parquet" && host.connection.kind === "wasm") {
     throw new Error(
@@ -32,7 +32,7 @@ async function open(host, file) {
     const advice = isRecording ? " `volery studio FILE` plays larger recordings." : "";
     throw new Error(`That file is too large: the studio opens at most ${limit / 1e6} MB.${advice}`);
   }
-  if (isRecording) return loadRecording(host, file);
+  if (isRecording) return play(file);
   await load(host, { type: "load", text: await file.text(), name: file.name });
 }
 
@@ -64,8 +64,9 @@ async function save(host) {
 /** @param {Host} host */
 export function setUpFiles(host) {
   const picker = byId("file", HTMLInputElement);
+  const play = setUpRecordings(host);
   const openFirst = (/** @type {FileList | null | undefined} */ files) => {
-    if (files?.length) open(host, files[0]).catch(complain);
+    if (files?.length) open(host, files[0], play).catch(complain);
   };
   host.on("hello", ({ recordings }) => (picker.accept += recordings.map((it) => `,.${it}`).join("")));
   onClick("save", () => save(host).catch(complain));

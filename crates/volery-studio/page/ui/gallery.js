@@ -8,6 +8,8 @@ import { paintPreview } from "./preview.js";
 
 /** @import { Host } from "../host/protocol.js" */
 
+const SHELVES = { flock: "Flocks", science: "Science", game: "Games", crowd: "Crowds" };
+
 /** One row has room for one kind of scene. */
 function showShelf() {
   const shelf = document.querySelector("#shelves :checked")?.getAttribute("value");
@@ -19,6 +21,11 @@ export function setUpGallery(host) {
   /** @type {Map<string, HTMLCanvasElement>} */
   const stills = new Map();
 
+  for (const [value, label] of Object.entries(SHELVES)) {
+    const radio = html("input", { type: "radio", name: "shelf", value });
+    radio.checked = value === "flock";
+    byId("shelves").append(html("label", {}, radio, html("span", {}, label)));
+  }
   host.on("hello", ({ scenes }) => {
     const cards = scenes.map(({ name, description, dimensions, shelf }) => {
       const still = html("canvas", { width: 320, height: 180, "aria-hidden": "true" });
@@ -55,6 +62,7 @@ export function setUpGallery(host) {
     const heading = stills.has(name) ? title(name) : name || "Shared run";
     setText(byId("scene-name"), heading);
     setText(byId("scene-description"), scene.description ?? "");
+    byId("scene-description").classList.toggle("task", !name);
     document.title = `${heading} · Volery`;
     for (const card of all("#scenes button")) card.ariaCurrent = String(card.dataset.scene === name);
   });

@@ -2,7 +2,7 @@
 
 import { complain, dismissMessage, notify } from "./messages.js";
 
-/** @import { Command, Host } from "../host/protocol.js" */
+/** @import { Command, Host, Reading } from "../host/protocol.js" */
 
 /** What stands between the page's address and a shared run. */
 export const RUN_MARK = "#run=";
@@ -23,19 +23,22 @@ export async function load(host, command) {
 }
 
 /**
- * Plays a recording, or tells the user why it was refused.
+ * Plays a recording, or tells the user why it was refused. Resolves to whether it is on show.
  *
  * @param {Host} host
  * @param {File} file
+ * @param {Reading} [reading]
  */
-export async function loadRecording(host, file) {
+export async function loadRecording(host, file, reading) {
   notify(`Reading ${file.name}…`, false);
   try {
-    await host.play(file);
+    await host.play(file, reading);
   } catch (error) {
-    return complain(error, `Could not open ${file.name}.`);
+    complain(error, `Could not open ${file.name}.`);
+    return false;
   }
   arrive("");
+  return true;
 }
 
 /** @param {string} hash */

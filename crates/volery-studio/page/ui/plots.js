@@ -1,18 +1,32 @@
 /** Live plots of a flock's or a crowd's measures over the timeline. */
 
 import { Binding } from "./binding.js";
-import { byId, onClick, setText, throttled } from "./dom.js";
+import { arrange, byId, html, onClick, setText, svg, throttled } from "./dom.js";
 import { download, fileName } from "./download.js";
 import { measured, title, whole } from "./format.js";
 import { Series } from "./series.js";
 
 /** @import { Host } from "../host/protocol.js" */
 
-/** The measures of a sample, after its step. */
-const MEASURES = { flock: ["polarization", "mean_speed"], crowd: ["arrived", "mean_speed", "lane_order"] };
+/** The measures of a sample, after its step. A recording does not tell whether those who left had arrived. */
+const MEASURES = {
+  flock: ["polarization", "mean_speed"],
+  crowd: ["arrived", "mean_speed", "lane_order"],
+  tracks: ["left", "mean_speed", "lane_order"],
+};
+
+/** What can take the place of a flock's mean speed. */
+const CHOICES = {
+  "": "Mean speed",
+  milling: "Milling",
+  nearest_distance: "Nearest distance",
+  flocks: "Sub-flocks",
+  largest_flock: "Largest share",
+  correlation_length: "Correlation length",
+};
 
 /** Those that are counts, and those that are at most 1. */
-const COUNTS = ["arrived", "flocks"];
+const COUNTS = ["arrived", "left", "flocks"];
 const SHARES = ["polarization", "lane_order", "milling", "largest_flock"];
 
 /** The most points of one curve. */
@@ -33,32 +47,56 @@ function roundAbove(value) {
 }
 
 /**
- * Draws into a plot whose view box is the unit square.
+ * A plot, whose view box is the unit square.
  *
- * @param {string} name
- * @param {{ points: number[][], top: number, span: number, step: number, value: number, words: string }} plot
+ * @param {string} name A measure.
  */
-function draw(name, { points, top, span, step, value, words }) {
-  const x = (/** @type {number} */ at) => (at / span).toFixed(4);
-  const line = points.map(([at, level]) => `${x(at)} ${(1 - level / top).toFixed(4)}`).join("L");
-  const area = line && `M${line}V1H${x(points[0][0])}Z`;
-  byId(`${name}-line`, SVGPathElement).setAttribute("d", line && `M${line}`);
-  byId(`${name}-area`, SVGPathElement).setAttribute("d", area);
-  byId(`${name}-now`, SVGPathElement).setAttribute(
-    "d",
-    Number.isNaN(value) ? "" : `M${x(step)} ${1 - value / top}h0`,
+function makePlot(name) {
+  const [area, curve, now] = ["area", "curve", "now"].map((kind) => svg("path", { class: kind }));
+  const picture = svg(
+    "svg",
+    { viewBox: "0 0 1 1", preserveAspectRatio: "none", role: "img" },
+    area,
+    curve,
+    now,
   );
-  setText(byId(`${name}-top`), String(top));
-  setText(byId(name), words);
+  const [heading, reading, ceiling] = [
+    html("div", {}, title(name)),
+    html("span", { id: name.replace("_", "-") }),
+    html("span"),
+  ];
+  const axis = html("p", { class: "axis", "aria-hidden": "true" }, ceiling, html("span", {}, "0"));
+  const element = html("figure", { class: "plot" }, html("figcaption", {}, heading, reading), picture, axis);
+
+  /**
+   * @param {string} measure
+   * @param {{ points: number[][], present: number[], top: number, span: number[] }} shown Steps and values.
+   */
+  function draw(measure, { points, present, top, span: [first, last] }) {
+    const x = (/** @type {number} */ at) => ((at - first) / (last - first)).toFixed(4);
+    const spot = (/** @type {number[]} */ [at, level]) => `${x(at)} ${(1 - level / top).toFixed(4)}`;
+    const [line, value] = [points.map(spot).join("L"), present[1]];
+    curve.setAttribute("d", line && `M${line}`);
+    area.setAttribute("d", line && `M${line}V1H${x(points[0][0])}Z`);
+    now.setAttribute("d", Number.isNaN(value) ? "" : `M${spot(present)}h0`);
+    picture.ariaLabel = `${title(measure)} over the run`;
+    setText(ceiling, String(top));
+    setText(reading, Number.isNaN(value) ? "–" : COUNTS.includes(measure) ? whole(value) : measured(value));
+  }
+  return { element, heading, draw };
 }
 
 /** @param {Host} host */
 export function setUpPlots(host) {
   let series = new Series();
   let [run, frameRun] = [NaN, NaN];
-  /** A recording has a flock's measures, even if it shows walkers. */
-  const isCrowd = () => host.state?.floor && !host.state.recording;
-  const measures = () => MEASURES[isCrowd() ? "crowd" : "flock"];
+  const plots = Object.fromEntries(
+    Object.values(MEASURES)
+      .flat()
+      .map((name) => [name, makePlot(name)]),
+  );
+  const isCrowd = () => Boolean(host.state?.floor);
+  const measures = () => MEASURES[!isCrowd() ? "flock" : host.state?.recording ? "tracks" : "crowd"];
 
   /** A flock's samples may end in this measure, which is then drawn in place of its speed. */
   const chosen = () => (isCrowd() ? null : host.state?.measure);
@@ -67,8 +105,8 @@ export function setUpPlots(host) {
   const paint = throttled(150, () => {
     // For a moment, a new run's state goes with the old run's frame.
     if (!host.frame || frameRun !== run) return;
-    const { step, end, present, entered, finished } = host.frame;
-    const span = finished || host.state?.recording ? Math.max(end, 1) : Math.max(end, LEAST_SPAN);
+    const { step, first, end, present, entered, finished } = host.frame;
+    const span = [first, Math.max(end, first + (finished || host.state?.recording ? 1 : LEAST_SPAN))];
     for (const plot of measures()) {
       const measure = (plot === "mean_speed" && chosen()) || plot;
       const column = columns().lastIndexOf(measure) + 1;
@@ -76,17 +114,20 @@ export function setUpPlots(host) {
       const [points, value] = [samples.map((sample) => [sample[0], sample[column]]), present[column] ?? NaN];
       const highest = Math.max(value || 0, ...points.map(([, level]) => level));
       const top =
-        measure === "arrived"
+        isCrowd() && column === 1
           ? Math.max(entered, highest, 1)
           : SHARES.includes(measure)
             ? 1
             : roundAbove(highest);
-      const words = Number.isNaN(value) ? "–" : COUNTS.includes(measure) ? whole(value) : measured(value);
-      draw(plot.replace("_", "-"), { points, top, span, step, value, words });
+      plots[plot].draw(measure, { points, present: [step, value], top, span });
     }
   });
 
-  const picker = byId("measure", HTMLSelectElement);
+  const options = Object.entries(CHOICES).map(([value, label]) => new Option(label, value));
+  const picker = html("select", { "aria-label": "Measure to plot" }, ...options);
+  const speed = plots.mean_speed.heading;
+  speed.before(picker);
+  const status = byId("status");
   /** @type {Binding<string>} */
   const choice = new Binding(host, {
     read: () => host.state?.measure ?? "",
@@ -99,7 +140,9 @@ export function setUpPlots(host) {
     if (state.run !== run) series = new Series();
     run = state.run;
     choice.refresh();
-    byId("second-plot", SVGSVGElement).ariaLabel = `${title(chosen() ?? "mean_speed")} over the run`;
+    [picker.hidden, speed.hidden] = [isCrowd(), !isCrowd()];
+    byId("measures").classList.toggle("three", isCrowd());
+    arrange(byId("measures"), [...measures().map((name) => plots[name].element), status]);
   });
   host.on("frame", ({ samples }) => {
     frameRun = run;

@@ -1,10 +1,27 @@
 /** Links that hold a whole run. */
 
 import { byId, onClick, setText } from "./dom.js";
+import { choiceField } from "./fields.js";
 import { RUN_MARK, load } from "./loading.js";
 import { complain } from "./messages.js";
 
 /** @import { Host } from "../host/protocol.js" */
+
+const STARTS = {
+  label: "It opens with",
+  choices: [
+    {
+      value: "replay",
+      label: "This run",
+      meaning: "It replays your edits, step for step. Nothing is uploaded.",
+    },
+    {
+      value: "fresh",
+      label: "These settings",
+      meaning: "It starts anew with what is set now. Nothing is uploaded.",
+    },
+  ],
+};
 
 /**
  * The run in a link, whichever studio made it; null if there is none.
@@ -21,6 +38,14 @@ export function setUpSharing(host) {
   const dialog = byId("share-dialog", HTMLDialogElement);
   const address = byId("link", HTMLInputElement);
   const received = byId("received-link", HTMLInputElement);
+  const note = byId("link-note", HTMLTextAreaElement);
+  let fresh = false;
+  const start = choiceField(STARTS, {
+    set(value) {
+      fresh = value === "fresh";
+      makeLink().catch(complain);
+    },
+  });
 
   async function copy() {
     address.select();
@@ -32,10 +57,18 @@ export function setUpSharing(host) {
     }
   }
 
-  async function share() {
-    const { link } = await host.request({ type: "share" });
+  async function makeLink() {
+    start.show(fresh ? "fresh" : "replay");
+    const { link } = await host.request({ type: "share", note: note.value.trim(), fresh });
     address.value = new URL(RUN_MARK + link, location.href).href;
-    byId("local-note").hidden = host.connection.kind !== "native";
+    setText(byId("copied"), "");
+  }
+
+  async function share() {
+    // A note that is being written outlasts the dialog, but not the scene.
+    const description = host.state?.scene.description ?? "";
+    if (note.defaultValue !== description) note.value = note.defaultValue = description;
+    await makeLink();
     dialog.showModal();
     await copy();
   }
@@ -45,6 +78,9 @@ export function setUpSharing(host) {
     if (link !== null) load(host, { type: "load", link });
   }
 
+  byId("link-start").append(start.element);
+  byId("local-note").hidden = !["127.0.0.1", "localhost"].includes(location.hostname);
+  note.addEventListener("input", () => makeLink().catch(complain));
   onClick("share", () => share().catch(complain));
   onClick("copy", copy);
   byId("receive").addEventListener("submit", (event) => {

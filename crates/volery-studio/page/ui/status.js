@@ -21,7 +21,9 @@ export function setUpStatus(host, stage) {
     // A recording's unit of time is its own.
     setText(byId("seconds"), host.state?.recording ? `time ${time.toFixed(2)}` : `${time.toFixed(1)} s`);
     setText(byId("hash"), hash ?? "");
-    setText(byId("agent-count"), whole(counts.reduce((sum, count) => sum + count, 0)));
+    const agents = counts.reduce((sum, count) => sum + count, 0);
+    setText(byId("agent-count"), whole(agents));
+    setText(byId("agent-noun"), agents === 1 ? "agent" : "agents");
     paintRates();
   });
   host.on("hello", ({ version }) => {

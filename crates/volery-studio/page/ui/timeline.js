@@ -32,12 +32,13 @@ export function setUpTimeline(host) {
 
   const paint = throttled(100, () => {
     if (!host.frame) return;
-    const { end, edits, seeking } = host.frame;
+    const { first, end, edits, seeking } = host.frame;
     byId("transport").toggleAttribute("data-seeking", seeking);
     // The scale holds still under the user's hand.
     if (dragging || !place.settled) return;
-    range.max = String(end);
-    marks.setAttribute("d", edits.map((edit) => `M${(edit / Math.max(end, 1)).toFixed(4)} 0v1`).join(""));
+    Object.assign(range, { min: first, max: end });
+    const share = (/** @type {number} */ step) => (step - first) / Math.max(end - first, 1);
+    marks.setAttribute("d", edits.map((edit) => `M${share(edit).toFixed(4)} 0v1`).join(""));
     place.refresh();
   });
   host.on("frame", (frame) => {

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 use volery::{Result, World};
+use volery_render::guides::vector;
 
 use super::{Item, swarms};
-use crate::geometry::{self, check_vector, from_page, length, to_page};
+use crate::geometry::{self, check_vector, from_page, to_page};
 
 /// The nearest item that the ray from a point of the page hits, or passes `within` reach of.
 ///
@@ -12,14 +13,13 @@ use crate::geometry::{self, check_vector, from_page, length, to_page};
 pub fn pick(world: &World, from: &[f64], direction: &[f64], within: f64) -> Result<Option<Item>> {
     let (scene, frame) = (world.scene(), world.frame());
     check_vector("direction", direction, &scene.world)?;
-    let (eye, reach) = (from_page(from, &scene.world)?, length(direction).max(f64::MIN_POSITIVE));
+    let (eye, way) = (vector(&from_page(from, &scene.world)?), vector(direction).normalize_or_zero());
     let row = |id: u32| frame.ids.binary_search(&id).ok();
     // A hit beats a near miss. Of hits the nearest to the eye wins, and of misses the nearest to the ray.
     let (mut best, mut least) = (None, (within, f64::INFINITY));
     let mut consider = |item: &dyn Fn() -> Item, center: &[f64], radius: f64| {
-        let offset: Vec<f64> = center.iter().zip(&eye).map(|(x, eye)| x - eye).collect();
-        let along = offset.iter().zip(direction).map(|(x, way)| x * way / reach).sum::<f64>();
-        let gap = ((length(&offset).powi(2) - along * along).max(0.0).sqrt() - radius).max(0.0);
+        let offset = vector(center) - eye;
+        let (along, gap) = (offset.dot(way), (offset.cross(way).length() - radius).max(0.0));
         if along > 0.0 && (gap, along) < least {
             (best, least) = (Some(item()), (gap, along));
         }

@@ -49,7 +49,7 @@ impl Experiment for Sizes {
         if world.steps_taken() > SETTLED {
             let sums = world.arrays(0).velocity.map(|axis| f64::from(axis.iter().sum::<f32>()));
             self.speeds[0].push(world.mean_speed());
-            self.speeds[1].push(crate::geometry::length(&sums[..2]) / world.len() as f64);
+            self.speeds[1].push(sums[0].hypot(sums[1]) / world.len() as f64);
         }
         if world.steps_taken() < STEPS {
             return Next::Step;

@@ -1,7 +1,8 @@
 //! The points of a recording's plots. They span all of it, and are measured a few at a time while it plays.
 
 use serde_json::Value;
-use volery::measure::{Flock, Measure};
+use volery::measure::{Flock, Measure, Tracks};
+use volery::scene::Gauges;
 
 use super::Recording;
 use crate::{Limits, crowding};
@@ -16,7 +17,7 @@ const ROW_PAIRS: f64 = 300.0;
 
 #[derive(Debug)]
 pub struct Curves {
-    /// What is plotted besides polarization and speed.
+    /// What is plotted of a flock besides polarization and speed.
     pub measure: Option<Measure>,
     /// The frames between two samples, and the samples in one piece of work.
     gap: usize,
@@ -44,7 +45,7 @@ impl Curves {
         for at in (start..recording.reel.stills.len()).step_by(self.gap).take(self.piece) {
             let sample = self.sample(recording, at);
             // A frame in which nobody has a velocity is no point of a curve.
-            if !sample[1].is_null() {
+            if !sample[2].is_null() {
                 self.samples.push((at, sample));
             }
             self.next = at + self.gap;
@@ -70,8 +71,19 @@ impl Curves {
         past.last().map_or_else(|| vec![at].into(), |(_, sample)| sample.clone())
     }
 
-    fn sample(&self, recording: &Recording, at: usize) -> Value {
-        let flock = Flock::of_frame(&recording.reel.frame(at), &recording.staging.period);
+    /// A flock's is as in a run. A crowd's counts those whose tracks have ended in place of its arrivals.
+    fn sample(&self, Recording { reel, staging, .. }: &Recording, at: usize) -> Value {
+        let frame = reel.frame(at);
+        let flock = Flock::of_frame(&frame, &staging.period);
+        if staging.scene.is_crowd() {
+            let lanes = Tracks::new(&Gauges::default(), &staging.period).ok().and_then(|mut tracks| {
+                tracks.watch(&frame);
+                tracks.measures().lane_order
+            });
+            let gone = reel.ends.partition_point(|&end| end < at);
+            let usual = [at.into(), gone.into(), Value::from(flock.get(Measure::MeanSpeed))];
+            return usual.into_iter().chain(lanes.map(Value::from)).collect();
+        }
         let usual =
             [Measure::Polarization, Measure::MeanSpeed].map(|measure| Value::from(flock.get(measure)));
         let chosen = self.measure.and_then(|measure| flock.get(measure)).map(Value::from);

@@ -11,6 +11,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use volery::Result;
+use volery_io::tracks::{self, Options};
 
 use self::curves::Curves;
 pub use self::recording::Recording;
@@ -18,6 +19,9 @@ use crate::command::{Command, Request};
 use crate::player::{MAX_FRAMES_WANTED, Pace, message};
 use crate::show::Look;
 use crate::{Limits, Message, refusal};
+
+/// The frames a second that a page can give a file.
+const FRAME_RATES: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
 
 /// A recording that a page can play and wind back, but not change.
 ///
@@ -106,8 +110,8 @@ impl Playback {
 
     fn obey(&mut self, command: Command) -> Result<()> {
         match (command, &mut self.showing) {
-            (Command::Recording { name }, _) => {
-                let recording = self.read(name.as_deref())?;
+            (Command::Recording { name, fps, unit }, _) => {
+                let recording = self.read(name.as_deref(), fps, unit.as_deref())?;
                 self.showing = Some(Showing::new(recording, &self.limits));
                 Ok(())
             }
@@ -116,7 +120,7 @@ impl Playback {
         }
     }
 
-    fn read(&mut self, name: Option<&str>) -> Result<Recording> {
+    fn read(&mut self, name: Option<&str>, fps: Option<f64>, unit: Option<&str>) -> Result<Recording> {
         let upload = self.upload.replace(Vec::new());
         let Some(name) = name else {
             return self.given.clone().ok_or_else(|| refusal("the studio was not started with a recording"));
@@ -125,7 +129,17 @@ impl Playback {
             let megabytes = self.limits.recording_bytes / 1_000_000;
             refusal(format!("the file is too large: the page opens recordings of at most {megabytes} MB"))
         })?;
-        Recording::from_bytes(Path::new(name), bytes, &self.limits)
+        if fps.is_some_and(|fps| !FRAME_RATES.contains(&fps)) {
+            return Err(refusal(format!(
+                "the frame rate must be from {} to {}",
+                FRAME_RATES.start(),
+                FRAME_RATES.end()
+            )));
+        }
+        let unit =
+            unit.map(|unit| tracks::metres(unit).ok_or_else(|| refusal("the unit must be m, cm or mm")));
+        let options = Options { frame_rate: fps, unit: unit.transpose()?, ..Options::default() };
+        Recording::from_bytes(Path::new(name), bytes, &options, &self.limits)
             .map_err(|error| refusal(error.to_string()))
     }
 

@@ -33,9 +33,13 @@ impl Recording {
     }
 
     /// Like [`Recording::open`], for the content of a file with this name.
-    pub(super) fn from_bytes(name: &Path, bytes: Vec<u8>, limits: &Limits) -> Result<Self> {
-        let read =
-            tracks::read_bytes(name, &Arc::new(bytes), &Options::default(), |_| Ok(Reader::new(limits)))?;
+    pub(super) fn from_bytes(
+        name: &Path,
+        bytes: Vec<u8>,
+        options: &Options,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let read = tracks::read_bytes(name, &Arc::new(bytes), options, |_| Ok(Reader::new(limits)))?;
         Ok(Self::new(name, read, limits))
     }
 
@@ -44,6 +48,9 @@ impl Recording {
         reel.cut_jumps();
         let staging = Staging::new(&reel, &facts, limits);
         reel.face(staging.turning_distance());
+        if staging.scene.is_crowd() {
+            reel.find_ends();
+        }
         let name = path.file_name().unwrap_or_default().to_string_lossy().into();
         Self { name, reel: Arc::new(reel), staging }
     }

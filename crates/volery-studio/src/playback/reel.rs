@@ -1,5 +1,7 @@
 //! The frames of a recording, with each agent tied to itself in the frame before.
 
+use std::collections::HashMap;
+
 use glam::{DVec3, Vec3};
 use volery::Frame;
 use volery_render::guides::vector;
@@ -35,6 +37,8 @@ pub struct Reel {
     pub anchor: DVec3,
     /// From the first with anybody in it.
     pub stills: Vec<Still>,
+    /// The last frame of each track, in order, once they have been [found](Self::find_ends).
+    pub ends: Vec<usize>,
 }
 
 impl Reel {
@@ -63,6 +67,15 @@ impl Reel {
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         self.stills.iter().flat_map(|still| &still.rows)
+    }
+
+    pub fn find_ends(&mut self) {
+        let mut ends = HashMap::new();
+        for (at, still) in self.stills.iter().enumerate() {
+            ends.extend(still.rows.iter().map(|row| (row.id, at)));
+        }
+        self.ends = ends.into_values().collect();
+        self.ends.sort_unstable();
     }
 
     /// Unties those who cross over half of all the space in one frame, as at an edge that wraps. Drawn in between,

@@ -136,7 +136,7 @@ fn made_up(reel: &Reel, facts: &Facts, gap: f64) -> (Scene, f64, Vec<String>) {
     let scene = Scene { world, groups: groups.collect(), view, ..Scene::default() };
 
     let real = Some(1.0 / gap).filter(|rate| facts.has_clock && REAL_RATES.contains(rate));
-    let unknown = "the file has no frame rate, so speeds are per frame; `--fps` gives one.";
+    let unknown = "the file has no frame rate, so speeds are per frame.";
     (scene, real.unwrap_or(USUAL_RATE), Vec::from_iter((!facts.has_clock).then(|| unknown.into())))
 }
 

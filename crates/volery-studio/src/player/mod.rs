@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 
 use serde_json::{Value, json};
 use volery::measure::Measure;
-use volery::scene::MAX_EDITS;
+use volery::scene::{Edit, MAX_EDITS};
 use volery::{Result, Scene, Search, World};
 
 pub(crate) use self::pace::Pace;
@@ -92,18 +92,36 @@ impl Player {
     pub fn new(scene: &Scene, name: &str, limits: Limits) -> Result<Self> {
         limits.admit(scene)?;
         scene.validate()?;
-        let timeline = Timeline::new(scene.clone(), limits)?;
+        Ok(Self::on(Timeline::new(scene.clone(), limits)?, name, limits))
+    }
+
+    /// A player that goes on with `world`, such as a snapshot's, and makes those of `edits` that lie ahead.
+    ///
+    /// It cannot go back before the world's step. Until it is restarted, its run cannot be saved or shared.
+    ///
+    /// # Errors
+    /// If the world is beyond `limits`.
+    pub fn resume(world: World, edits: &[Edit], name: &str, limits: Limits) -> Result<Self> {
+        let edits = edits.iter().filter(|edit| edit.step > world.steps_taken()).cloned().collect();
+        let mut start = Scene { edits, ..world.scene().clone() };
+        limits.admit(&start)?;
+        let edits = std::mem::take(&mut start.edits);
+        Ok(Self::on(Timeline::from_world(world, start, edits, limits)?, name, limits))
+    }
+
+    fn on(timeline: Timeline, name: &str, limits: Limits) -> Self {
         let mut player = Self {
             limits,
             run: 1,
             name: name.into(),
             original: timeline.start().clone(),
             samples: Samples::new(timeline.world(), None, &limits),
+            look: Look::new(&timeline.start().view),
             timeline,
             stepper: Stepper::default(),
             pace: Pace::default(),
             ran_out: false,
-            look: Look::new(&scene.view),
+
             ranges: Ranges::default(),
             selected: None,
             editor: Editor::default(),
@@ -121,7 +139,7 @@ impl Player {
         };
         player.post("hello", None, &show::hello(&limits));
         player.post_state();
-        Ok(player)
+        player
     }
 
     /// Has `step` take each step from now on, as a GPU would. Its error pauses the run, and the page shows it.

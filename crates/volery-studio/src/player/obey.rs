@@ -22,8 +22,10 @@ impl Player {
     pub(super) fn obey(&mut self, ticket: Option<u64>, command: Command) {
         use Command::{Backup, Export, Load, Preview, Restart, Restore, Save, Seek, Share, Step};
         let sets_out = matches!(command, Seek { .. } | Step | Load { .. } | Restart { .. });
-        if !matches!(command, Save | Export { .. } | Share | Backup | Preview { .. }) {
-            (self.drawn, self.state.1) = (None, true);
+        if !matches!(command, Save | Export { .. } | Share { .. } | Backup | Preview { .. }) {
+            self.drawn = None;
+            // The state of a large scene takes longer than its step, and these two know when they change it.
+            self.state.1 |= !matches!(command, Seek { .. } | Step);
         }
         // These would spoil an experiment. The lesson's own commands end it when they have been understood.
         if matches!(command, Seek { .. } | Load { .. } | Restart { .. } | Restore { .. } | Command::Tool(_)) {
@@ -94,10 +96,12 @@ impl Player {
             Command::Choose { item, ray, within } => self.choose(item, ray, within.unwrap_or(0.0))?,
             Command::Export { format } => return self.export(format),
             Command::Save => {
-                return Ok(json!({ "text": self.record().to_toml()?, "name": self.file_name("toml") }));
+                return Ok(json!({ "text": self.record()?.to_toml()?, "name": self.file_name("toml") }));
             }
-            Command::Share => return Ok(json!({ "link": self.link()? })),
-            Command::Backup => return Ok(json!({ "link": self.link().ok() })),
+            Command::Share { note, fresh } => return self.share(note, fresh == Some(true)),
+            Command::Backup => {
+                return Ok(self.share(None, false).unwrap_or_else(|_| json!({ "link": null })));
+            }
             Command::Preview { name } => return show::preview(&Scene::builtin(&name)?, self.look.theme),
             Command::Tool(tool) => return self.edit(&tool),
         }
@@ -105,6 +109,7 @@ impl Player {
     }
 
     pub(super) fn set_playing(&mut self, playing: bool) {
+        self.state.1 |= playing != self.pace.playing;
         (self.pace.playing, self.ran_out) = (playing, false);
     }
 
@@ -116,7 +121,7 @@ impl Player {
 
     fn seek(&mut self, step: u64) {
         self.ran_out = false;
-        self.timeline.seek(step);
+        self.state.1 |= self.timeline.seek(step);
         self.pace.jump_to(self.timeline.step());
     }
 
@@ -209,16 +214,27 @@ impl Player {
         }
     }
 
-    fn record(&self) -> Scene {
-        Scene { view: self.look.view(), results: Some(volery::scene::RESULTS), ..self.timeline.record() }
+    fn record(&self) -> Result<Scene> {
+        Ok(self.stamped(self.timeline.record()?))
     }
 
-    fn link(&self) -> Result<String> {
+    /// `scene` as a saved run, with the present look.
+    fn stamped(&self, scene: Scene) -> Scene {
+        Scene { view: self.look.view(), results: Some(volery::scene::RESULTS), ..scene }
+    }
+
+    fn share(&self, note: Option<String>, is_fresh: bool) -> Result<Value> {
         let tables = self.timeline.start().groups.values().filter(|group| group.agents.is_some());
         if tables.map(volery::scene::Group::population).sum::<usize>() > MAX_LINK_ROWS {
             return Err(link::too_large_to_share());
         }
-        link::encode(&self.record().to_toml()?)
+        let mut scene = if is_fresh {
+            self.stamped(Scene { steps: 0, ..self.timeline.restarted() })
+        } else {
+            self.record()?
+        };
+        scene.description = note.unwrap_or(scene.description);
+        Ok(json!({ "link": link::encode(&scene.to_toml()?)? }))
     }
 
     pub(super) fn file_name(&self, extension: &str) -> String {

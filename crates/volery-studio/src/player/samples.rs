@@ -24,7 +24,7 @@ const EXACT_SHARE: f64 = 0.25;
 
 #[derive(Debug)]
 pub struct Samples {
-    /// In order, and never without that of step 0.
+    /// In order, and never without that of the timeline's first step.
     kept: Vec<Sample>,
     /// The step of the last one that the page has.
     sent: Option<u64>,

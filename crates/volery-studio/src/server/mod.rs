@@ -10,8 +10,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use volery::Scene;
 use volery::device::Offload;
+use volery::{Scene, World};
 
 use self::http::{Request, Response};
 use crate::{Limits, Playback, Player, Recording};
@@ -36,6 +36,8 @@ pub struct Server {
 #[derive(Clone)]
 pub struct Opening {
     scene: Scene,
+    /// The world to go on with, if the scene is a snapshot's.
+    saved: Option<World>,
     name: String,
     recording: Option<Recording>,
     device: Option<Arc<dyn Fn() -> Offload + Send + Sync>>,
@@ -47,7 +49,19 @@ impl Opening {
     /// # Errors
     /// If a player would refuse it.
     pub fn new(scene: Scene, name: &str) -> volery::Result<Self> {
-        let opening = Self { scene, name: name.into(), recording: None, device: None };
+        Self::of(scene, None, name)
+    }
+
+    /// A snapshot's `world`, with the `scene` that has its edits to come.
+    ///
+    /// # Errors
+    /// If a player would refuse it.
+    pub fn resume(world: World, scene: Scene, name: &str) -> volery::Result<Self> {
+        Self::of(scene, Some(world), name)
+    }
+
+    fn of(scene: Scene, saved: Option<World>, name: &str) -> volery::Result<Self> {
+        let opening = Self { scene, saved, name: name.into(), recording: None, device: None };
         opening.player().map(|_| opening)
     }
 
@@ -66,7 +80,10 @@ impl Opening {
     }
 
     fn player(&self) -> volery::Result<Player> {
-        let mut player = Player::new(&self.scene, &self.name, Limits::NATIVE)?;
+        let mut player = match &self.saved {
+            Some(world) => Player::resume(world.clone(), &self.scene.edits, &self.name, Limits::NATIVE)?,
+            None => Player::new(&self.scene, &self.name, Limits::NATIVE)?,
+        };
         if let Some(mut device) = self.device.as_ref().map(|open| open()) {
             player.step_with(move |world| device.advance(world, 1));
         }

@@ -135,10 +135,11 @@ impl Header<'_> {
             "step": world.steps_taken(),
             "moment": self.moment,
             "time": world.time(),
+            "first": timeline.first(),
             "end": timeline.end(),
             "seeking": self.seeking,
             "target": timeline.target(),
-            "edits": marks(timeline.edits(), timeline.end()),
+            "edits": marks(timeline),
             "stepsPerSecond": self.steps_per_second,
             "hash": self.is_still.then(|| format!("{:016x}", world.hash())),
             "finished": timeline.is_finished(),
@@ -154,11 +155,11 @@ impl Header<'_> {
 }
 
 /// The steps of the edits, without those too close to another to be told apart.
-fn marks(mut edits: &[Edit], end: u64) -> Vec<u64> {
-    let mut marks = Vec::new();
+fn marks(timeline: &Timeline) -> Vec<u64> {
+    let (mut edits, end, mut marks) = (timeline.edits(), timeline.end(), Vec::new());
     while let Some(&Edit { step, .. }) = edits.first().filter(|edit| edit.step <= end) {
         marks.push(step);
-        edits = &edits[edits.partition_point(|edit| edit.step <= step + end / MARKS)..];
+        edits = &edits[edits.partition_point(|edit| edit.step <= step + (end - timeline.first()) / MARKS)..];
     }
     marks
 }

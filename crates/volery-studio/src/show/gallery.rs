@@ -3,11 +3,12 @@
 use serde_json::{Value, json};
 use volery::scene::{BUILTINS, Edges, Group, Model};
 use volery::{Frame, Result, Scene, World};
+use volery_render::guides::vector;
 use volery_render::{Palette, Theme, shape};
 
 use super::state::{colors, obstacles};
 use super::{SPEEDS, crowd, looks, thumbnail};
-use crate::geometry::{length, to_page};
+use crate::geometry::to_page;
 use crate::{Limits, resize};
 
 /// How long a scene runs for its still: long enough to show its pattern, unless it is large.
@@ -136,7 +137,7 @@ pub fn preview(scene: &Scene, theme: Theme) -> Result<Value> {
         let (agent, heading) = (frame.row(row), frame.headings.get(row));
         let (at, way) =
             (to_page(agent.position, &scene.world), heading.map_or(&agent.velocity[..2], |way| way));
-        let speed = length(way).max(f64::MIN_POSITIVE);
+        let speed = vector(way).length().max(f64::MIN_POSITIVE);
         let [red, green, blue] = match heading {
             Some(&heading) => palette.walker(agent.group, heading, agent.velocity),
             None => palette.color(agent.group, agent.velocity),
@@ -149,8 +150,8 @@ pub fn preview(scene: &Scene, theme: Theme) -> Result<Value> {
         "window": window.map(|(middle, width)| json!({ "middle": to_page(&middle, &scene.world), "width": width })),
         "agents": agents.collect::<Value>(),
         "obstacles": obstacles(&world),
-    "guides": looks::guides(scene, &palette),
-    "facets": solid.map(|solid| solid.facets),
+        "guides": looks::guides(scene, &palette),
+        "facets": solid.map(|solid| solid.facets),
         "floor": scene.is_crowd().then(|| crowd::floor(world.scene(), &world.walls(), &palette)),
         "colors": colors(&palette),
     }))
@@ -179,5 +180,5 @@ fn close_up(frame: &Frame) -> Option<([f64; 2], f64)> {
 }
 
 fn apart(one: &[f64], other: &[f64]) -> f64 {
-    length(&[one[0] - other[0], one[1] - other[1]])
+    (vector(one) - vector(other)).truncate().length()
 }

@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 use volery::scene::{Edit, NewAgent, NewGoal, Obstacle, Setting};
 use volery::{Result, Scene};
+use volery_render::guides::vector;
 
 use super::setting;
-use crate::geometry::{from_page, length, shortest_side, tidy};
+use crate::geometry::{from_page, shortest_side, tidy};
 use crate::refusal;
 
 /// The thickness of a drawn wall, as a share of the world's shortest side, and its bounds in metres.
@@ -14,13 +15,12 @@ const THICKNESS: (f64, [f64; 2]) = (0.01, [0.15, 1.0]);
 /// A thin obstacle between two points of the page.
 pub fn wall(scene: &Scene, from: &[f64], to: &[f64]) -> Result<Obstacle> {
     let (from, to) = (point(scene, from)?, point(scene, to)?);
-    let way = [to[0] - from[0], to[1] - from[1]];
-    if length(&way) == 0.0 {
-        return Err(refusal("a wall needs two different ends"));
-    }
+    let way = (vector(&to) - vector(&from))
+        .try_normalize()
+        .ok_or_else(|| refusal("a wall needs two different ends"))?;
     let (share, [thinnest, thickest]) = THICKNESS;
     let half = (share * shortest_side(&scene.world)).clamp(thinnest, thickest) / 2.0;
-    let [along_x, along_y] = way.map(|part| part * half / length(&way));
+    let [along_x, along_y] = [way.x * half, way.y * half];
     // It reaches a little beyond its ends, so that two walls that share one make a closed corner.
     let corners = [(from, -1.0, -1.0), (to, 1.0, -1.0), (to, 1.0, 1.0), (from, -1.0, 1.0)];
     let points = corners.map(|([x, y], ahead, left)| {

@@ -1,16 +1,18 @@
 //! What the sliders and the pointer's tools do, as edits that a scene file can hold.
 
 mod crowd;
+mod plan;
 
 use serde_json::{Value, json};
 use volery::scene::{
     Boids, Chase, Edit, Flee, Group, Home, MAX_SCALE, NewAgent, Obstacle, Predator, Setting, Startle, Swarm,
 };
 use volery::{Error, ObstacleId, Result, Scene, World};
+use volery_render::guides::vector;
 
 use crate::command::{Shape, Tool};
 use crate::editor::swarms;
-use crate::geometry::{check_vector, from_page, length, shortest_side, tidy, to_page, transformed};
+use crate::geometry::{check_vector, from_page, shortest_side, tidy, to_page, transformed};
 use crate::{Limits, refusal, resize};
 
 /// The group that the predator tool makes, where no group hunts yet.
@@ -54,6 +56,7 @@ impl Bench<'_> {
             }
             Tool::Editor(_) => Vec::new(),
             Tool::Wall { from, to } => place(crowd::wall(scene, from, to)?),
+            Tool::Plan { side, by } => plan::shift(scene, *side, *by)?,
             Tool::Walker { group, at, goal } => {
                 return Ok(vec![crowd::walker(scene, group, at, goal.as_deref())?]);
             }
@@ -237,8 +240,7 @@ fn attract(scene: &Scene, center: &[f64]) -> Vec<Setting> {
 /// Adds a predator that sets off toward the middle of the world, and makes all prey flee.
 fn predator(scene: &Scene, position: Vec<f64>) -> Edit {
     let distance = |(_, _, swarm): &(_, _, &Swarm)| {
-        let center = swarm.volume(&scene.world).center;
-        length(&position.iter().zip(center).map(|(x, center)| x - center).collect::<Vec<_>>())
+        vector(&position).distance(vector(&swarm.volume(&scene.world).center))
     };
     if let Some((_, swarm, _)) = swarms(scene).min_by(|a, b| distance(a).total_cmp(&distance(b))) {
         return swarm_predator(scene, swarm, position);
@@ -260,13 +262,8 @@ fn predator(scene: &Scene, position: Vec<f64>) -> Edit {
         let flee = Flee { from: name.clone(), radius, ..Flee::default() };
         set.push(Setting::new(format!("groups.{fleeing}.flee"), json!(flee)));
     }
-    let (corner, extent) = (scene.world.corner(), scene.world.extent());
-    let inward = (0..position.len()).map(|axis| corner[axis] + extent[axis] / 2.0 - position[axis]);
-    let mut velocity: Vec<f64> = inward.collect();
-    let scale = hunters.model.speeds()[1] / length(&velocity).max(1e-30);
-    for part in &mut velocity {
-        *part *= scale;
-    }
+    let inward = (vector(&scene.world.middle()[..position.len()]) - vector(&position)).normalize_or_zero();
+    let velocity = (inward * hunters.model.speeds()[1]).to_array()[..position.len()].into();
     Edit { set, add: Some(NewAgent { group: name, position, velocity, goal: None }), ..Edit::default() }
 }
 

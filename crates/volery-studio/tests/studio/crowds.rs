@@ -211,3 +211,39 @@ fn the_limits_count_a_plans_corners_and_a_sources_walkers() {
     assert_eq!(page.world().len(), 61);
     assert!(page.answers[0]["value"]["message"].as_str().unwrap().contains("sources"));
 }
+
+#[test]
+fn a_wider_door_empties_the_hall_sooner_and_its_line_goes_on_counting() {
+    let mut page = Page::new("evacuation");
+
+    let empty = |page: &mut Page| {
+        page.ask(json!({ "type": "restart" }));
+        page.seek(3000);
+        let lines = page.world().crowd_measures().unwrap().lines;
+        assert_eq!(lines.values().map(|line| line.crossings).sum::<i64>(), 200);
+        page.world().time()
+    };
+    let before = empty(&mut page);
+    // The east door's upper jamb and the west door's lower one.
+    page.ask(json!({ "type": "plan", "side": [0, 8], "by": [0, 1] }));
+    page.ask(json!({ "type": "plan", "side": [0, 18], "by": [0, -1] }));
+    assert_eq!(page.world().scene().measure.lines["east"], [[20.15, 2.4], [20.15, 4.6]]);
+    assert!(empty(&mut page) < 0.95 * before);
+}
+
+#[test]
+fn a_side_of_the_plan_that_is_not_there_or_would_cross_another_stays() {
+    let mut page = Page::new("evacuation");
+    let before = page.saved();
+    assert!(
+        page.attempt(json!({ "type": "plan", "side": [9, 0], "by": [1, 0] }))
+            .unwrap_err()
+            .contains("no such")
+    );
+    assert!(
+        page.attempt(json!({ "type": "plan", "side": [0, 8], "by": [0, -2] }))
+            .unwrap_err()
+            .contains("past a corner")
+    );
+    assert_eq!(page.saved(), before);
+}

@@ -6,6 +6,7 @@
 mod crowds;
 mod editor;
 mod frames;
+mod fuzz;
 mod lessons;
 mod pace;
 mod page;

@@ -30,8 +30,12 @@ impl Page {
     }
 
     pub fn with(scene: &Scene, limits: Limits) -> Self {
+        Self::of(Player::new(scene, "test", limits).unwrap())
+    }
+
+    pub fn of(player: Player) -> Self {
         let mut page = Self {
-            player: Player::new(scene, "test", limits).unwrap(),
+            player,
             now: 0.0,
             step_cost: 0.0,
             work_cost: 0.0,

@@ -207,6 +207,34 @@ fn people_are_walkers_who_keep_their_facing_as_they_stand_and_sway() {
 }
 
 #[test]
+fn a_file_that_is_given_a_frame_rate_and_a_unit_is_a_crowd_with_a_crowds_plots() {
+    // Two go east side by side at 5 cm a frame, and one west, two metres off, until frame 4.
+    let mut text = String::from("frame,id,x,y\n");
+    for (frame, id) in
+        (0..10).flat_map(|frame| (0..3).map(move |id| (frame, id))).filter(|&(frame, id)| id < 2 || frame < 5)
+    {
+        let (x, y) = if id < 2 { (100 * id + 5 * frame, 0) } else { (300 - 5 * frame, 200) };
+        writeln!(text, "{frame},{id},{x},{y}").unwrap();
+    }
+    let mut viewer = Viewer::of(&text);
+    assert!(viewer.state["floor"].is_null());
+    let mut reopen = |fps: f64, unit: &str| {
+        viewer.playback.receive_bytes(text.as_bytes());
+        viewer.attempt(&json!({ "type": "recording", "name": "tracks.csv", "fps": fps, "unit": unit }))
+    };
+    assert!(reopen(0.0, "cm").unwrap_err().contains("frame rate"));
+    assert!(reopen(20.0, "ell").unwrap_err().contains("m, cm or mm"));
+    reopen(20.0, "cm").unwrap();
+    viewer.ask(&json!({ "type": "pause" }));
+    for (frame, gone) in [(4, 0.0), (5, 1.0)] {
+        viewer.seek(frame);
+        let present: Vec<f64> = serde_json::from_value(viewer.header["present"].clone()).unwrap();
+        assert_near(&present, &[frame as f64, gone, 1.0, 1.0]);
+    }
+    assert_eq!(viewer.header["entered"], 3);
+}
+
+#[test]
 fn a_bad_or_oversized_file_is_refused_with_its_cause() {
     let tracks = two_tracks();
     let cases = [

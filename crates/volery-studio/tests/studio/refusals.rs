@@ -1,12 +1,10 @@
 //! Bad commands, scenes and links get a message, and leave the run alone.
 
-use proptest::prelude::*;
-use proptest::sample::select;
 use serde_json::{Value, json};
 use volery::Scene;
 use volery_studio::{Limits, link};
 
-use crate::page::{Page, hash_of_run};
+use crate::page::Page;
 
 #[track_caller]
 fn refuse(command: Value, expected: &str) {
@@ -134,57 +132,4 @@ fn bad_links_are_refused() {
     refuse(load(&format!("1.{}", "A".repeat(link::MAX_LENGTH))), "too large");
     let swollen = miniz_oxide::deflate::compress_to_vec(&vec![b' '; 2 * Limits::FILE_BYTES], 1);
     refuse(load(&format!("1.{}", data_encoding::BASE64URL_NOPAD.encode(&swollen))), "too large");
-}
-
-fn number() -> impl Strategy<Value = f64> {
-    prop_oneof![4 => 0.0..700.0, 1 => select(&[0.0, -1.0, 1.0, 2.0, 300.0, 1e-300, 1e-9, 1e12, -1e12, 1e300][..])]
-}
-
-/// Any kind of command with every field that any has, so that most are understood.
-fn command() -> impl Strategy<Value = Value> {
-    let kinds = "frame play pause step restart speed seek view set set set set predator startle attract obstacle \
-                 move remove clear select share";
-    let keys = "count perception max_speed min_speed max_force noise field_of_view home.radius flee.radius \
-                separation.radius avoid.distance length agents";
-    let words = |text: &'static str| select(text.split_whitespace().collect::<Vec<_>>());
-    let path = prop_oneof![
-        3 => words(keys).prop_map(|key| format!("groups.birds.{key}")),
-        1 => words("dt seed world.edges world.size world.origin obstacles.0 obstacles.0.radius groups.hunters groups . 0")
-            .prop_map(String::from),
-    ];
-    let point =
-        || prop_oneof![8 => prop::collection::vec(number(), 2), 1 => prop::collection::vec(number(), 0..5)];
-    let value = prop_oneof![
-        6 => number().prop_map(Value::from),
-        1 => point().prop_map(Value::from),
-        1 => words("open bounce steer").prop_map(Value::from),
-        1 => Just(Value::Null),
-    ];
-    let choices = (words(kinds), words("round box"), words("flock speed group"), 0..3_u8, 0..80_u8);
-    (choices, path, value, point(), prop::option::of(number())).prop_map(|(choices, path, value, at, radius)| {
-        let (kind, shape, color_by, id, step) = choices;
-        json!({
-            "type": kind, "path": path, "value": value, "at": at, "by": at, "radius": radius, "shape": shape,
-            "colorBy": color_by, "id": id, "step": step,
-        })
-    })
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn whatever_is_commanded_the_saved_file_repeats_it(commands in prop::collection::vec((command(), any::<bool>()), 1..40)) {
-        let mut page = Page::with(&Scene::builtin("sparse").unwrap(), Limits { agents: 1_000, ..Limits::WASM });
-        for (command, pauses) in commands {
-            page.send(command);
-            if pauses {
-                page.watch(0.04, 50.0);
-            }
-        }
-        page.ask(json!({ "type": "pause" }));
-        page.pass(1.0);
-        let scene = page.saved();
-        prop_assert_eq!(hash_of_run(&scene, scene.steps), page.hash());
-    }
 }

@@ -1,9 +1,9 @@
 //! Links, saved files, restarts and restored runs.
 
 use serde_json::json;
-use volery::Scene;
-use volery::scene::{Boids, Group};
-use volery_studio::{Limits, link};
+use volery::scene::{Boids, Edit, Group, Setting};
+use volery::{Scene, World};
+use volery_studio::{Limits, Player, link};
 
 use crate::page::{Page, hash_of_run};
 
@@ -97,4 +97,48 @@ fn a_saved_file_opens_with_its_whole_timeline_and_says_if_it_will_drift() {
     let text = text.replace(&format!("results = {}", volery::scene::RESULTS), "results = 77");
     other.ask(json!({ "type": "load", "text": text, "name": "older" }));
     assert!(other.answers[0].to_string().contains("results version 77"));
+}
+
+#[test]
+fn a_fresh_link_has_a_note_and_the_present_parameters_but_no_edits() {
+    let mut page = Page::new("classic");
+    page.meddle();
+    let link = page.ask(json!({ "type": "share", "fresh": true, "note": "Why \"so\"?" }))["link"].take();
+    let mut pupil = Page::new("sparse");
+    pupil.ask(json!({ "type": "load", "link": link }));
+    assert_eq!(
+        (&pupil.look()["end"], &pupil.state["scene"]["description"]),
+        (&json!(0), &json!("Why \"so\"?"))
+    );
+    page.ask(json!({ "type": "restart" }));
+    assert_eq!((pupil.world().len(), pupil.hash()), (140, page.hash()));
+}
+
+#[test]
+fn a_snapshot_goes_on_as_the_unbroken_run_and_can_be_kept_only_after_a_restart() {
+    for (name, group) in [("classic", "birds"), ("evacuation", "people")] {
+        let mut scene = Scene::builtin(name).unwrap();
+        let edit = |step, count: u32| Edit {
+            step,
+            set: vec![Setting::new(format!("groups.{group}.count"), count)],
+            ..Edit::default()
+        };
+        scene.edits = vec![edit(10, 50), edit(70, 60)];
+        let (mut world, mut bytes) = (World::new(&scene).unwrap(), Vec::new());
+        world.advance(45);
+        world.save(&mut bytes).unwrap();
+
+        let saved = World::restore(&bytes[..]).unwrap();
+        let mut page = Page::of(Player::resume(saved, &scene.edits, name, Limits::NATIVE).unwrap());
+        for (sought, step) in [(100, 100), (0, 45), (80, 80)] {
+            page.seek(sought);
+            assert_eq!((page.step(), page.hash()), (step, hash_of_run(&scene, step)));
+        }
+        assert_eq!((&page.look()["first"], &page.samples[0][0]), (&json!(45), &json!(45)));
+        for kind in ["save", "share"] {
+            assert!(page.attempt(json!({ "type": kind })).unwrap_err().contains("began at a snapshot"));
+        }
+        page.ask(json!({ "type": "restart" }));
+        assert_eq!((page.world().len(), hash_of_run(&page.saved(), 0)), (60, page.hash()));
+    }
 }

@@ -1,7 +1,7 @@
 /** What lies over the agents, on a 2D canvas: a floor plan, flat obstacles, the attraction point, and the tools' marks. */
 
 import { copies } from "../obstacles.js";
-import { add, spatial } from "../vector.js";
+import { add, length, spatial, subtract } from "../vector.js";
 import { drawFloor, sheetOf } from "./floor.js";
 import { Inspector } from "./inspector.js";
 import { circle, colorOf, css, fill, ink, stroke } from "./pen.js";
@@ -153,15 +153,19 @@ function drawHome(pen, home, colors, view) {
 }
 
 /** @type {(pen: Pen, sketch: Sketch, colors: Colors, view: View) => void} A wall to be, or a walker's way. */
-function drawSketch(pen, { tool, from, to }, colors, view) {
-  const [start, end] = [from, to].map((point) => view.project(point)?.at ?? view.middle);
-  const style = css(tool === "wall" ? ink(colors) : colorOf(colors, "route"), 0.85);
+function drawSketch(pen, { tool, from, to, side }, colors, view) {
+  const way = subtract(to, from);
+  const ends = side ? side.ends.map((end) => add(end, way)) : [from, to];
+  const [start, end, [x, y]] = [...ends, to].map((point) => view.project(point)?.at ?? view.middle);
+  const style = css(tool === "walker" ? colorOf(colors, "route") : ink(colors), 0.85);
   pen.moveTo(...start);
   pen.lineTo(...end);
-  stroke(pen, style, tool === "wall" ? 4 : 1.5);
+  stroke(pen, style, tool === "walker" ? 1.5 : 4);
   for (const pixel of [start, end]) circle(pen, pixel, 4);
   fill(pen, style);
   pen.beginPath();
+  pen.textAlign = "left";
+  pen.fillText(`${length(way).toFixed(1)} m`, x + 14, y - 12);
 }
 
 /** @type {(pen: Pen, at: Pixel, colors: Colors) => void} Marks where the Enter key uses the tool. */
