@@ -6,6 +6,8 @@ mod plan;
 pub(crate) mod region;
 mod roadmap;
 pub(crate) mod route;
+mod search;
+mod shadows;
 pub(crate) mod target;
 pub(crate) mod wall;
 

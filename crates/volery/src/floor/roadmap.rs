@@ -3,8 +3,11 @@
 use std::f32::consts::{FRAC_PI_4, PI, TAU};
 use std::sync::OnceLock;
 
+use fearless_simd::{dispatch, prelude::*};
+
+use super::shadows::Shadows;
 use super::{Floor, Spot, TOUCH, wall};
-use crate::lanes::Vector;
+use crate::lanes::{FAN, Fan, InstructionSet, Lane, Vector, members};
 
 /// How much wider than it must a walker rounds a corner, where there is room.
 pub(super) const BERTH: f32 = 0.25;
@@ -23,12 +26,24 @@ pub(crate) struct Node {
     near: f32,
 }
 
+/// Whether a shortest route can lead between a node and `spot`: it only ever grazes the node's polygon.
+#[inline(always)]
+fn grazes<V: Lane>([x, y, out_x, out_y, bend, near]: [V; 6], spot: Vector<V, 2>) -> V::Mask {
+    let offset = spot - Vector([x, y]);
+    let outward = offset.dot(Vector([out_x, out_y]));
+    !(bend * offset.squared()).below(outward * outward) | offset.squared().below(near)
+}
+
 impl Node {
-    /// Whether a shortest route can come from or go to `spot`: it only ever grazes the polygon.
+    /// What [`grazes`] needs of it.
     #[inline(always)]
+    fn numbers(&self) -> [f32; 6] {
+        [self.at[0], self.at[1], self.out[0], self.out[1], self.bend, self.near]
+    }
+
+    /// Whether a shortest route can come from or go to `spot`.
     pub(super) fn may_lead_to(&self, spot: Spot) -> bool {
-        let offset = spot - self.at;
-        (offset.dot(self.out).powi(2) <= self.bend * offset.squared()) | (offset.squared() < self.near)
+        grazes(self.numbers(), spot)
     }
 
     /// The speed at which a walker at `spot` can still make the turn to `beyond`.
@@ -53,6 +68,8 @@ impl Node {
 pub(super) struct Roadmap {
     pub radius: f32,
     pub nodes: Vec<Node>,
+    /// The nodes' numbers, sixteen nodes at a time.
+    blocks: Vec<[[f32; FAN]; 6]>,
     links: Vec<OnceLock<Vec<(u16, f32)>>>,
 }
 
@@ -96,33 +113,72 @@ impl Roadmap {
         for pillar in floor.close.walls.iter().filter(|wall| wall.length == 0.0) {
             round(pillar.from, pillar.radius, Vector([1.0, 0.0]), TAU);
         }
+        let block = |nodes: &[Node]| {
+            std::array::from_fn(|number| {
+                std::array::from_fn(|lane| nodes.get(lane).map_or(f32::NAN, |node| node.numbers()[number]))
+            })
+        };
+        let blocks = nodes.chunks(FAN).map(block).collect();
         // Not clones of one: once optimised, that tests its unset value, which valgrind reports.
-        Self { radius, links: nodes.iter().map(|_| OnceLock::new()).collect(), nodes }
+        Self { radius, links: nodes.iter().map(|_| OnceLock::new()).collect(), nodes, blocks }
     }
 
-    /// The nodes that a shortest route can go to straight from this one, and how far they are. Of the others
+    /// Lists the nodes that a shortest route may lead to from `spot`, or from the `node` there, walls aside. Each
+    /// comes with how far it is.
+    pub fn grazed(&self, spot: Spot, node: Option<&Node>, found: &mut Vec<(u16, f32)>) {
+        found.clear();
+        dispatch!(InstructionSet::default().0, simd => self.graze(simd, spot, node, found));
+    }
+
+    #[inline(always)]
+    fn graze<S: Simd>(&self, simd: S, spot: Spot, node: Option<&Node>, found: &mut Vec<(u16, f32)>) {
+        let zero = Fan::splat(simd, 0.0);
+        let (spot, mut own, mut theirs) = (Vector([zero + spot[0], zero + spot[1]]), [zero; 6], [zero; 6]);
+        for (lanes, number) in own.iter_mut().zip(node.iter().flat_map(|node| node.numbers())) {
+            *lanes = zero + number;
+        }
+        for (block, first) in self.blocks.iter().zip((0..).step_by(FAN)) {
+            for number in 0..6 {
+                theirs[number] = Fan::load(simd, &block[number], 0);
+            }
+            let at = Vector([theirs[0], theirs[1]]);
+            let mut is_grazed = Fan::first(simd, self.nodes.len() - first) & grazes(theirs, spot);
+            if node.is_some() {
+                is_grazed &= grazes(own, at);
+            }
+            let length = (at - spot).length().0;
+            for lane in members(is_grazed.to_bitmask()) {
+                found.push(((first + lane) as u16, length[lane]));
+            }
+        }
+    }
+
+    /// Lists the nodes that a shortest route can go to straight from this one, and how far they are. Of the others
     /// that it grazes, only those that `is_wanted` are tried for walls, which is what takes the time.
-    pub fn find_links<'a>(
-        &'a self,
-        floor: &'a Floor,
+    pub fn find_links(
+        &self,
+        floor: &Floor,
         from: usize,
-        is_wanted: impl Fn(usize, f32) -> bool + 'a,
-    ) -> impl Iterator<Item = (u16, f32)> + 'a {
-        let node = &self.nodes[from];
-        let grazed = self
-            .nodes
-            .iter()
-            .enumerate()
-            .filter(|(_, other)| node.may_lead_to(other.at) & other.may_lead_to(node.at));
-        grazed.filter_map(move |(number, other)| {
-            let length = (other.at - node.at).length();
-            (number != from && is_wanted(number, length) && floor.is_clear(node.at, other.at, self.radius))
-                .then_some((number as u16, length))
-        })
+        is_wanted: impl Fn(usize, f32) -> bool,
+        found: &mut Vec<(u16, f32)>,
+    ) {
+        let (node, mut shadows) = (&self.nodes[from], Shadows::new(floor));
+        self.grazed(node.at, Some(node), found);
+        found.retain(|&(other, length)| {
+            let other = usize::from(other);
+            other != from
+                && is_wanted(other, length)
+                && shadows.is_clear(node.at, self.nodes[other].at, self.radius)
+        });
     }
 
     /// All of them, which are kept for later searches.
     pub fn links(&self, floor: &Floor, from: usize) -> &[(u16, f32)] {
-        self.links[from].get_or_init(|| self.find_links(floor, from, |_, _| true).collect())
+        self.links[from].get_or_init(|| {
+            let mut links = Vec::new();
+            self.find_links(floor, from, |_, _| true, &mut links);
+            links.shrink_to_fit();
+            links
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! What a route can lead to, and the last straight stretch there.
 
 use super::region::Region;
-use super::wall::Wall;
+use super::shadows::Shadows;
 use super::{Floor, Spot};
 use crate::lanes::Vector;
 
@@ -107,37 +107,52 @@ pub(super) struct Destination<'a> {
 }
 
 impl Destination<'_> {
-    fn nearest(self, from: Spot) -> impl Iterator<Item = Finish> {
-        self.targets.iter().zip(0..).map(move |(target, number)| target.nearest(from, number))
-    }
-
     /// The nearest finish if walls are left aside.
-    pub fn nearest_of_all(self, from: Spot) -> Finish {
-        self.nearest(from).min_by(|a, b| a.entry(from).1.total_cmp(&b.entry(from).1)).unwrap_or_default()
+    pub fn nearest(self, from: Spot) -> Finish {
+        let mut best: Option<(Finish, f32)> = None;
+        for (target, number) in self.targets.iter().zip(0..) {
+            if best.is_none_or(|(_, least)| target.slack(from) < least + 0.01) {
+                let finish = target.nearest(from, number);
+                best = best
+                    .filter(|&(_, least)| least <= finish.entry(from).1)
+                    .or(Some((finish, finish.entry(from).1)));
+            }
+        }
+        best.unwrap_or_default().0
     }
 
     /// How far that is.
     pub fn distance(self, from: Spot) -> f32 {
-        self.nearest_of_all(from).entry(from).1
+        self.nearest(from).entry(from).1
     }
 
     /// The nearest finish that a body can walk straight to, and how far it is.
-    pub fn approach(self, floor: &Floor, from: Spot, body: f32) -> Option<(Finish, f32)> {
-        // A line that only grazes a corner of an area never gets inside.
-        let nearest = self
-            .nearest(from)
-            .filter(|finish| self.targets[usize::from(finish.target)].contains(finish.spot));
-        let mut best: Option<(Finish, f32)> = None;
-        // Whatever blocks one way often blocks the next too, and is quicker to try than all walls.
-        let mut blocker: Option<&Wall> = None;
-        for finish in nearest.chain(self.landings.iter().copied()) {
+    pub fn approach(self, shadows: &mut Shadows, from: Spot, body: f32) -> Option<(Finish, f32)> {
+        // The nearest goes first, since it rules out most others if it is clear.
+        let (nearest, mut best, mut least) = (self.nearest(from), None, f32::INFINITY);
+        let mut offer = |finish: Finish, least: &mut f32| {
             let (entry, distance) = finish.entry(from);
-            if best.is_none_or(|(_, least)| distance < least) {
-                let found = floor.blocker(from, entry, body, blocker);
-                (blocker, best) =
-                    (found.or(blocker), if found.is_some() { best } else { Some((finish, distance)) });
+            // Many come this way from afar, so the walls to remember are those near the finish.
+            if distance < *least && shadows.is_clear(entry, from, body) {
+                (best, *least) = (Some(finish), distance);
+            }
+        };
+        let others = (0..self.targets.len() as u16).filter(|&number| number != nearest.target);
+        for number in std::iter::once(nearest.target).chain(others) {
+            let target = self.targets.get(usize::from(number))?;
+            if target.slack(from) < least + 0.01 {
+                let finish = if number == nearest.target { nearest } else { target.nearest(from, number) };
+                // A line that only grazes a corner of an area never gets inside.
+                if target.contains(finish.spot) {
+                    offer(finish, &mut least);
+                }
             }
         }
-        best
+        for &finish in self.landings {
+            if (finish.spot - from).squared() < (least + finish.short + 0.01).powi(2) {
+                offer(finish, &mut least);
+            }
+        }
+        Some((best?, least))
     }
 }

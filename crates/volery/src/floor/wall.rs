@@ -153,6 +153,10 @@ impl WallIndex {
 
     /// A wall in reach of `path` that passes `test`.
     pub fn find_along(&self, path: &Wall, test: impl Fn(&Wall) -> bool) -> Option<&Wall> {
+        // A few are sooner tried than looked for.
+        if self.walls.len() <= 16 {
+            return self.walls.iter().find(|wall| test(wall));
+        }
         let mut found = None;
         self.any_cell_along(path.from, path.to, 0.0, |cell| {
             found =
