@@ -31,14 +31,16 @@ impl Row {
     #[inline(always)]
     fn seek<S: Simd>(&mut self, simd: S, xs: &[f32], x: f32, (at, sense): (usize, usize)) -> usize {
         let lanes = Wide::<S>::LANES;
-        let base = at.wrapping_add(self.leads[sense]).min(self.end).saturating_sub(lanes).max(self.start);
-        let count = crate::lanes::inlined!(|at: usize| {
+        let window = (4 * lanes).min(MAX_LANES);
+        let base =
+            at.wrapping_add(self.leads[sense]).min(self.end).saturating_sub(window / 2).max(self.start);
+        let mut passed = 0;
+        for at in (0..window / lanes).map(|vector| base + vector * lanes) {
             let before = Wide::load(simd, xs, at).below(Wide::splat(simd, x))
                 & Wide::first(simd, self.end.saturating_sub(at));
-            before.to_bitmask().count_ones() as usize
-        });
-        let passed = count(base) + count(base + lanes);
-        let first = if (passed > 0 || base == self.start) && passed < 2 * lanes {
+            passed += before.to_bitmask().count_ones() as usize;
+        }
+        let first = if (passed > 0 || base == self.start) && passed < window {
             base + passed
         } else {
             self.start + xs[self.start..self.end].partition_point(|&other| other < x)
@@ -91,8 +93,17 @@ impl Lookout {
         self.walls.clear();
         if floor.has_walls() {
             keep_capacity(&mut self.walls, 64);
-            let is_in_sight = |wall: &&Wall| wall.away(spot).squared() < (reach + wall.radius).powi(2);
-            self.walls.extend(floor.in_sight.near(spot).filter(is_in_sight));
+            self.walls.extend(floor.in_sight.near(spot));
+            // Which walls stay is hard to foresee, so this has no branch.
+            let mut kept = 0;
+            for at in 0..self.walls.len() {
+                let wall = self.walls[at];
+                let offset = spot - wall.from;
+                let gap = offset - wall.along * offset.dot(wall.along).between(0.0, wall.length);
+                self.walls[kept] = wall;
+                kept += usize::from(gap.squared() < (reach + wall.radius).powi(2));
+            }
+            self.walls.truncate(kept);
         }
     }
 
@@ -139,12 +150,10 @@ impl Lookout {
                 let offset = Vector([theirs[0] - from[0], theirs[1] - from[1]]);
                 let radius = Wide::load(simd, sizes, first);
                 let touch = radius.magnitude() + felt;
-                let mut chosen = real
+                let chosen = real
                     & !Wide::indices(simd, first).simd_eq(at as u32)
                     & (view.holds(offset, heading, range) | offset.squared().smaller(touch * touch));
-                for wall in &self.walls {
-                    chosen &= !hides(wall, spot, offset);
-                }
+
                 let velocity = columns::load::<S, 2>(simd, &velocity, first);
                 let values = [offset[0], offset[1], velocity[0], velocity[1], radius];
                 for column in 0..lists.len() {
@@ -155,6 +164,27 @@ impl Lookout {
             }
         }
         self.company.len = len;
+        if !self.walls.is_empty() {
+            self.drop_hidden(simd, spot);
+        }
+    }
+
+    /// Takes those out of the company who are behind a wall.
+    #[inline(always)]
+    fn drop_hidden<S: Simd>(&mut self, simd: S, spot: Spot) {
+        let Company { len, offset: [x, y], velocity: [vx, vy], size, places } = &mut self.company;
+        let all = std::mem::take(len);
+        for at in (0..all).step_by(Wide::<S>::LANES) {
+            let (offset, mut seen) =
+                (columns::load::<S, 2>(simd, &[&*x, &*y], at), Wide::first(simd, all - at));
+            for wall in &self.walls {
+                seen &= !hides(wall, spot, offset);
+            }
+            for column in [&mut *x, y, vx, vy, size] {
+                Wide::<S>(Wide::load(simd, column, at).0.compress(seen)).store(column, *len);
+            }
+            *len += Wide::<S>::append(Wide::load_bits(simd, places, at), seen, &mut places[*len..]);
+        }
     }
 }
 

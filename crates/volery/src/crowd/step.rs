@@ -153,8 +153,8 @@ impl Kernel<'_> {
     fn think<S: Simd>(&self, simd: S, batch: &Batch, (stretch, thinker): (&mut Stretch, &mut Thinker)) {
         let (scenery, new) = (&self.motion.scenery, &mut stretch.bodies);
         for bunch in batch.bunches() {
-            if let Some(strip) = bunch.entered {
-                thinker.lookout.enter(&scenery.roster.grid, &scenery.atlas.floor, strip.bounds);
+            if let Some(bounds) = bunch.entered {
+                thinker.lookout.enter(&scenery.roster.grid, &scenery.atlas.floor, bounds);
             }
             let wait = Wide::load_clipped(simd, new.wait, bunch.first - stretch.first);
             for lane in members((wait.below(wait.constant(0.5)) & Wide::first(simd, bunch.len)).to_bitmask())

@@ -62,6 +62,7 @@ impl Candidates {
                 &grid.agents.position[axis][..grid.agents.len() + MAX_LANES]
             }),
             radii2: [like[0].constant(radii[0] * radii[0]), like[0].constant(radii[1] * radii[1])],
+            has_close: radii[1] > 0.0,
             low: like,
             high: like,
             lengths: [0; 2],
@@ -71,8 +72,8 @@ impl Candidates {
         while let Some(bunch) =
             batch.bunches().get(next).filter(|_| sieve.lengths[0].max(sieve.lengths[1]) < ENOUGH)
         {
-            if let Some(strip) = bunch.entered {
-                self.enter(grid, &sight, strip.bounds, bunch);
+            if let Some(bounds) = bunch.entered {
+                self.enter(grid, &sight, bounds, bunch);
             }
             let bounds = if sight.folds { sight.unfolded(bunch.bounds) } else { bunch.bounds };
             let (from, to) = (bunch.bounds.low[0] - self.stride, bunch.bounds.high[0] + self.stride);
@@ -243,6 +244,8 @@ type Lists<'a> = [&'a mut [u32]; 2];
 struct Sieve<'a, S: Simd, const D: usize> {
     position: [&'a [f32]; D],
     radii2: [Wide<S>; 2],
+    /// Whether the second is above zero.
+    has_close: bool,
     low: Vector<Wide<S>, D>,
     high: Vector<Wide<S>, D>,
     /// How much of each list is filled.
@@ -267,7 +270,7 @@ impl<S: Simd, const D: usize> Sieve<'_, S, D> {
             }
             // Rounding keeps order, so this is never more than the distance that an agent in the box finds.
             let gap2 = gap.squared();
-            for ring in 0..2 {
+            for ring in (0..2).filter(|&ring| ring == 0 || self.has_close) {
                 let length = self.lengths[ring] as u32 as usize;
                 let room = &mut lists[ring][length..length + Wide::<S>::LANES];
                 self.lengths[ring] += Wide::<S>::append(places, real & gap2.smaller(self.radii2[ring]), room);

@@ -12,6 +12,8 @@ use crate::parallel::make_room;
 
 /// Counting ranks costs time in proportion to the fullest bucket, so fuller ones get a comparison sort.
 const FULLEST: usize = 64;
+/// So few agents are sooner compared than counted.
+const FEW: usize = 4;
 /// The room before and after the bucketed values.
 const MARGIN: usize = FULLEST + MAX_LANES;
 
@@ -45,8 +47,9 @@ impl Ranker {
             self.places[len..][..piece.len()].copy_from_slice(piece);
             len += piece.len();
         }
-        if len == 1 {
-            return &self.places[..1];
+        if len <= FEW {
+            sort(from, &mut self.places[..len]);
+            return &self.places[..len];
         }
         for list in [&mut self.slots, &mut self.arrivals, &mut self.starts, &mut self.bucketed_places] {
             make_room(list, len + MAX_LANES);
@@ -109,10 +112,7 @@ impl Ranker {
         for &end in self.starts[1..bucket_count(len)].iter().chain(&[len as u32]) {
             let places = &mut self.bucketed_places[start..end as usize];
             if places.len() > FULLEST {
-                let id = |place: u32| from.id[place as usize];
-                places.sort_unstable_by(|&a, &b| {
-                    x[a as usize].total_cmp(&x[b as usize]).then_with(|| id(a).cmp(&id(b)))
-                });
+                sort(from, places);
                 for (to, &place) in self.bucketed_x[MARGIN + start..].iter_mut().zip(&*places) {
                     *to = x[place as usize];
                 }
@@ -158,6 +158,12 @@ impl Ranker {
             self.slots[at] -= 1;
         }
     }
+}
+
+/// The same order by comparison.
+fn sort(from: &Columns, places: &mut [u32]) {
+    let (x, id) = (|place: u32| from.position[0][place as usize], |place: u32| from.id[place as usize]);
+    places.sort_unstable_by(|&a, &b| x(a).total_cmp(&x(b)).then_with(|| id(a).cmp(&id(b))));
 }
 
 fn bucket_count(agents: usize) -> usize {

@@ -14,6 +14,8 @@ use crate::scene::{Edges, Obstacle, padded};
 #[derive(Clone, Debug)]
 pub(crate) struct Solids {
     pub parts: Vec<Part>,
+    /// The farthest that any agent looks or moves.
+    pub reach: f32,
     /// Each part's bounds with its skin.
     hulls: Vec<Bounds>,
     part_tree: BoxTree,
@@ -81,6 +83,7 @@ impl Solids {
             hulls,
             polygon_tree: BoxTree::new(polygons.iter().map(|polygon| polygon.bounds)),
             parts,
+            reach,
             polygons,
             arena,
             dimensions,
@@ -194,13 +197,13 @@ impl Nearby {
     #[inline(never)]
     pub fn gather(&mut self, solids: &Solids, &Bunch { entered, bounds, .. }: &Bunch, reach: f32) {
         let (span, hull) = (solids.arena.span(), |part: u32| &solids.hulls[part as usize]);
-        if let Some(strip) = entered {
+        if let Some(strips) = entered {
             self.ahead.clear();
             self.abreast.clear();
             for list in [&mut self.ahead, &mut self.abreast, &mut self.of_vector] {
                 keep_capacity(list, solids.parts.len());
             }
-            solids.part_tree.each(&strip.bounds.grown(reach, span), |part| self.ahead.push(part as u32));
+            solids.part_tree.each(&strips.grown(reach, span), |part| self.ahead.push(part as u32));
             self.ahead.sort_unstable_by(|&a, &b| hull(b).low[0].total_cmp(&hull(a).low[0]));
         }
         let (region, before) = (bounds.grown(reach, span), self.of_vector.len());

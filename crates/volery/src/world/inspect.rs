@@ -12,7 +12,7 @@ use crate::models::steering::{Escape, Quarry};
 use crate::models::{Forces, Mover, Neighbor, Rule, Shape, Tally};
 
 use crate::space::batch::Bunch;
-use crate::space::grid::{Bookmarks, Grid, Strip};
+use crate::space::grid::{Bookmarks, Grid};
 use crate::space::sight::Sight;
 use crate::space::solids::Nearby;
 use crate::space::topology::Topology;
@@ -164,7 +164,7 @@ impl World {
             Quarry { offset, velocity }
         };
         let (bounds, mut obstacles) = (Bounds::point(state.position), Nearby::default());
-        let bunch = Bunch { first: at, len: 1, bounds, entered: Some(&Strip { bounds, ..Strip::default() }) };
+        let bunch = Bunch { first: at, len: 1, bounds, entered: Some(bounds) };
         obstacles.gather(&self.stage.solids, &bunch, plan.avoid.reach);
 
         let (mut forces, mut urges) = (Vec::new(), Vec::new());

@@ -9,7 +9,7 @@ use super::motion::Senses;
 use super::plan::Plan;
 use super::stage::Stage;
 use super::urges::FLIGHTS;
-use crate::lanes::{Dice, InstructionSet, MAX_LANES, Twin, Vector, Wide, inlined, outlined};
+use crate::lanes::{Dice, InstructionSet, Lane, MAX_LANES, Twin, Vector, Wide, inlined, outlined};
 use crate::models::steering::{Escape, Quarry};
 use crate::models::{Mover, Rule, Shape};
 use crate::parallel::{Divisible, share};
@@ -140,7 +140,10 @@ impl Kernel<'_> {
             (Wide::splat(simd, 0.0), plan.has_urges(stage) || self.context.pushes.is_some());
         let mut escapes = [[Vector::<_, D>::zero(zero); BUNCHES]; FLIGHTS];
 
-        let mut batch = Batch::before(grid, stretch.first..stretch.first + stretch.len);
+        let seen = plan.flockmates.iter().chain(plan.urges.flights.iter().flat_map(|flight| &flight.from));
+        let things = seen.map(|&group| grids[group].agents.len()).sum::<usize>() + stage.solids.parts.len();
+        let mut batch =
+            Batch::before(grid, stretch.first..stretch.first + stretch.len).joining_thin_strips(things);
         while batch.advance::<S, D>(simd) {
             let mut sums = [R::Sums::zero(zero); BUNCHES];
             for (candidates, &mates) in scratch.flockmates.iter_mut().zip(&plan.flockmates) {
@@ -319,12 +322,36 @@ impl Kernel<'_> {
     ) -> Quarry<Lanes<S>, D> {
         let (agents, others) = (&self.grid.agents, &self.context.grids[group]);
         let [mut offsets, mut velocities] = [[[0.0; MAX_LANES]; D]; 2];
-        let lanes = Wide::<S>::LANES;
-        for (lane, agent) in lanes_of::<S>(bunches) {
-            let [offset, velocity] =
-                others.nearest(columns::point(&agents.position, agent), &self.context.stage.arena);
-            for axis in 0..D {
-                (offsets[axis][lane], velocities[axis][lane]) = (offset[axis], velocity[axis]);
+        let (lanes, arena) = (Wide::<S>::LANES, &self.context.stage.arena);
+        for (bunch, first_lane) in bunches.iter().zip([0, lanes]) {
+            let search = inlined!(|| {
+                let own = Wide::first(simd, bunch.len);
+                let greatest =
+                    inlined!(|numbers: Wide<S>| Wide::select(own, numbers, numbers.zero()).0.reduce_max());
+                let from = columns::load::<S, D>(simd, &agents.position, bunch.first);
+                others.nearest_to_each(from, bunch.bounds, arena, greatest)
+            });
+            let mut tickets = None;
+            if others.suits_joint_search(&bunch.bounds) {
+                let work = (search, &mut tickets);
+                outlined(
+                    simd,
+                    inlined!(move || {
+                        let (search, tickets) = { work };
+                        *tickets = Some(search());
+                    }),
+                );
+            }
+            for lane in 0..bunch.len {
+                let from = columns::point(&agents.position, bunch.first + lane);
+                let [offset, velocity] = match tickets {
+                    Some(tickets) => others.redeem(tickets.0[lane], from, arena),
+                    None => others.nearest(from, arena),
+                };
+                for axis in 0..D {
+                    (offsets[axis][first_lane + lane], velocities[axis][first_lane + lane]) =
+                        (offset[axis], velocity[axis]);
+                }
             }
         }
         Quarry {

@@ -199,3 +199,22 @@ fn headings_on_either_side_of_180_degrees_align_to_180() {
         }
     }
 }
+
+#[test]
+fn pairs_scattered_over_a_vast_world_find_each_other() {
+    for dimensions in [2, 3] {
+        let (mut random, mut starts) = (Random(7), Vec::new());
+        for pair in 0..200 {
+            // The first pair lies across a corner of the world.
+            let middle = random.vector(dimensions, 0.0, 1e5) * f64::from(pair > 0);
+            let half = random.vector(dimensions, 3.0, 14.0);
+            starts.extend([(middle + half, REST), (middle - half, REST)]);
+        }
+        let drawn = Boids { min_speed: 0.0, ..weighted([0.0, 0.0, 1.0]) };
+        let scene = scene_of(&[1e5; 3][..dimensions], Edges::Wrap, placed(drawn, dimensions, starts.clone()));
+        for (at, bird) in birds_after(&scene, 1).iter().enumerate() {
+            let way = (starts[at ^ 1].0 - starts[at].0).unit();
+            assert!((bird.velocity.unit() - way).length() < 0.01, "{bird:?} in {dimensions}D");
+        }
+    }
+}

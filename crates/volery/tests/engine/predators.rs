@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use volery::scene::{Boids, Chase, Edges, Flee, Group};
-use volery::{Scene, World};
+use volery::{InstructionSet, Scene, World};
 
 use crate::random_worlds::recipes;
 use crate::reference::offset;
@@ -26,34 +26,64 @@ fn ambush(dimensions: usize, prey: Vec<(Vector, Vector)>, hawk: (Vector, Vector)
 
 #[test]
 fn a_predator_heads_for_its_nearest_prey_at_any_distance() {
-    for_all(200, (recipes(), 1..40_usize, any::<bool>()), |(recipe, count, afar)| {
-        let mut scene = recipe.scene();
-        let (mut random, space) = (Random(!scene.seed), scene.world.clone());
-        let spread = if afar && space.edges == Edges::Open { 1000.0 } else { 0.0 };
-        let starts = (0..count).map(|_| {
-            let share = random.vector(3, 0.01 - spread, 0.99 + spread).0;
-            (Vector::by_axis(|axis| space.corner()[axis] + share[axis] * space.extent()[axis]), STILL)
-        });
-        // From rest, a predator's first velocity points where it wants to go. It is too slow to bounce.
-        let hawks = Boids { min_speed: 0.0, max_speed: 1e-3, ..loners() };
-        scene.groups.insert("hawks".into(), chasing("flock0", placed(hawks, scene.dimensions(), starts)));
-
-        let (before, after) = (birds_after(&scene, 0), birds_after(&scene, 1));
-        for (hawk, moved) in before.iter().zip(&after).skip(before.len() - count) {
-            let prey = before.iter().filter(|bird| bird.group == 0);
-            let ways: Vec<_> = prey.map(|bird| offset(&space, hawk.position, bird.position)).collect();
-            let nearest = ways.iter().map(|(way, _)| way.value.length() + way.error).fold(f64::MAX, f64::min);
-            let chosen = ways.iter().any(|(way, tied)| {
-                let distance = way.value.length();
-                let miss = (moved.velocity.unit() - way.value.unit()).length();
-                distance - way.error <= nearest && (*tied || miss < 1e-4 + way.error / distance)
+    for_all(
+        200,
+        (recipes(), prop_oneof![4 => 1..40_usize, 1 => 300..400_usize], any::<bool>()),
+        |(recipe, count, afar)| {
+            let mut scene = recipe.scene();
+            let (mut random, space) = (Random(!scene.seed), scene.world.clone());
+            let spread = if afar && space.edges == Edges::Open { 1000.0 } else { 0.0 };
+            let starts = (0..count).map(|_| {
+                let share = random.vector(3, 0.01 - spread, 0.99 + spread).0;
+                (Vector::by_axis(|axis| space.corner()[axis] + share[axis] * space.extent()[axis]), STILL)
             });
-            assert!(
-                if ways.is_empty() { moved.velocity == STILL } else { chosen },
-                "{hawk:?} became {moved:?}"
-            );
-        }
-    });
+            // From rest, a predator's first velocity points where it wants to go. It is too slow to bounce.
+            let hawks = Boids { min_speed: 0.0, max_speed: 1e-3, ..loners() };
+            scene.groups.insert("hawks".into(), chasing("flock0", placed(hawks, scene.dimensions(), starts)));
+
+            let (before, after) = (birds_after(&scene, 0), birds_after(&scene, 1));
+            for (hawk, moved) in before.iter().zip(&after).skip(before.len() - count) {
+                let prey = before.iter().filter(|bird| bird.group == 0);
+                let ways: Vec<_> = prey.map(|bird| offset(&space, hawk.position, bird.position)).collect();
+                let nearest =
+                    ways.iter().map(|(way, _)| way.value.length() + way.error).fold(f64::MAX, f64::min);
+                let chosen = ways.iter().any(|(way, tied)| {
+                    let distance = way.value.length();
+                    let miss = (moved.velocity.unit() - way.value.unit()).length();
+                    distance - way.error <= nearest && (*tied || miss < 1e-4 + way.error / distance)
+                });
+                assert!(
+                    if ways.is_empty() { moved.velocity == STILL } else { chosen },
+                    "{hawk:?} became {moved:?}"
+                );
+            }
+        },
+    );
+}
+
+#[test]
+fn of_prey_at_one_distance_a_predator_takes_the_same_one_whoever_shares_its_vector() {
+    let lattice = |shift: f64| {
+        (0..144).map(move |at| (xy(f64::from(at % 12) + shift, f64::from(at / 12) + shift) * 32.0, STILL))
+    };
+    let mut scene = scene_of(&[384.0; 2], Edges::Wrap, placed(Boids::default(), 2, lattice(0.0)));
+    let first_velocities = |scene: &Scene, set| {
+        let mut world = World::new(scene).unwrap();
+        world.set_instruction_set(set);
+        world.step();
+        birds(&world)[144..].iter().map(|hawk| hawk.velocity).collect::<Vec<_>>()
+    };
+    let hawks =
+        |starts: &[_]| chasing("birds", placed(Boids { min_speed: 0.0, ..loners() }, 2, starts.to_vec()));
+    let (starts, mut alone): (Vec<_>, _) = (lattice(0.5).collect(), Vec::new());
+    for start in starts.chunks(1) {
+        scene.groups.insert("hawks".into(), hawks(start));
+        alone.extend(first_velocities(&scene, InstructionSet::default()));
+    }
+    scene.groups.insert("hawks".into(), hawks(&starts));
+    for set in InstructionSet::available() {
+        assert_eq!(first_velocities(&scene, set), alone, "{set}");
+    }
 }
 
 #[test]
