@@ -91,11 +91,10 @@ impl<'a> Flocks<'a> {
 
     /// The parts of all obstacles.
     pub fn solids(self) -> impl ExactSizeIterator<Item = Solid> {
-        let World { stage, plans, .. } = self.0;
-        let reach = plans.iter().map(|plan| plan.avoid.reach).fold(0.0, f32::max);
+        let stage = &self.0.stage;
         let surface = if self.dimensions() == 3 { record_surface::<3> } else { record_surface::<2> };
         stage.solids.parts.iter().map(move |part| {
-            let bounds = part.bounds.grown(reach + part.skin, stage.arena.span());
+            let bounds = part.bounds.grown(stage.solids.reach + part.skin, stage.arena.span());
             Solid { corners: [bounds.low, bounds.high], surface: surface(part) }
         })
     }

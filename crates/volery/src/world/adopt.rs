@@ -62,15 +62,10 @@ impl World {
         let plans: Vec<Plan> = groups
             .map(|(at, (name, group))| Plan::new((name, group), scene, &stage, own_rule(at, name)))
             .collect();
-        let reach = |plans: &[Plan]| plans.iter().map(|plan| plan.avoid.reach).fold(0.0, f32::max);
-        if self.has_other_ground(scene) || reach(&plans) != reach(&self.plans) {
-            stage.solids = Arc::new(Solids::new(
-                &scene.obstacles,
-                anchor,
-                stage.arena,
-                scene.dimensions(),
-                reach(&plans),
-            ));
+        let reach = plans.iter().map(|plan| plan.avoid.reach).fold(0.0, f32::max);
+        if self.has_other_ground(scene) || reach != stage.solids.reach {
+            stage.solids =
+                Arc::new(Solids::new(&scene.obstacles, anchor, stage.arena, scene.dimensions(), reach));
         }
         (stage, plans)
     }

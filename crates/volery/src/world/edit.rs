@@ -222,7 +222,8 @@ impl World {
         validate::point(point, self.scene.dimensions()).map_err(|error| error.under(name))
     }
 
-    fn change_agents(&mut self, group: usize, change: impl FnOnce(&mut Columns)) {
+    /// Changes a flock's agents in place, so that it is sorted again and sent again to any device.
+    pub(super) fn change_agents(&mut self, group: usize, change: impl FnOnce(&mut Columns)) {
         change(&mut self.grids[group].agents);
         (self.spares[group].edited, self.edition) = (true, 0);
     }

@@ -10,13 +10,13 @@ use crate::{Error, Result};
 
 /// An acceleration for each of some ids.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Pushes(Option<Arc<(Roll, Vec<Point>)>>);
+pub(crate) struct Pushes(Option<Arc<(Arc<Roll>, Vec<Point>)>>);
 
 impl Pushes {
     /// The ids must ascend.
     pub fn new(rows: Vec<(u32, Point)>) -> Self {
         let (ids, forces): (Vec<u32>, Vec<Point>) = rows.into_iter().unzip();
-        Self((!ids.is_empty()).then(|| Arc::new((Roll::of(&[&ids]), forces))))
+        Self((!ids.is_empty()).then(|| Arc::new((Roll::of(&[&ids]).into(), forces))))
     }
 
     pub fn is_some(&self) -> bool {

@@ -41,6 +41,7 @@ pub use host::{Event, EventKind};
 pub use inspect::{Force, Inspection, Range, Seen};
 use plan::Plan;
 pub use read::{Arrays, Strips};
+use roll::LatestRoll;
 use slab::Company;
 use spare::Spare;
 use stage::Stage;
@@ -84,6 +85,7 @@ pub struct World {
     pushes: Pushes,
     events: Vec<Event>,
     next_id: u32,
+    roll: LatestRoll,
     steps: u64,
     /// A device gives the world that it holds a number, and any edit of agents or obstacles puts it back to 0.
     edition: u64,
@@ -137,6 +139,7 @@ impl World {
             pushes: Pushes::default(),
             events: Vec::new(),
             next_id: 0,
+            roll: LatestRoll::default(),
             steps: 0,
             edition: 0,
             epoch: (0, 0.0),

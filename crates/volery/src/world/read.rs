@@ -1,5 +1,7 @@
 //! Reading a world's state. None of it affects the run.
 
+use std::sync::Arc;
+
 use super::World;
 use super::roll::Roll;
 use crate::Frame;
@@ -122,11 +124,15 @@ impl World {
         self.scatter(&self.roll(), |agents| &agents.velocity, [0.0; 3], velocities);
     }
 
-    pub(super) fn roll(&self) -> Roll {
-        if self.len() == self.next_id as usize {
-            return Roll::Complete(self.next_id);
-        }
-        Roll::of(&self.all_grids().map(|grid| grid.agents.ids()).collect::<Vec<_>>())
+    pub(super) fn roll(&self) -> Arc<Roll> {
+        let make = || {
+            if self.len() == self.next_id as usize {
+                return Roll::Complete(self.next_id);
+            }
+            Roll::of(&self.all_grids().map(|grid| grid.agents.ids()).collect::<Vec<_>>())
+        };
+        // A slab's agents come and go without either count changing.
+        if self.company.ranks() > 1 { make().into() } else { self.roll.get((self.next_id, self.len()), make) }
     }
 
     fn scatter_groups(&self, roll: &Roll, groups: &mut [u16]) {

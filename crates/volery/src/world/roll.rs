@@ -1,5 +1,7 @@
 //! Which row each agent has, in the order of their ids.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use crate::lanes::members;
 
 #[derive(Debug)]
@@ -64,5 +66,24 @@ impl Roll {
         let dense = words
             .flat_map(move |(&(bits, _), word)| members(bits).map(move |bit| first + 64 * word + bit as u32));
         (0..len).chain(dense).chain(ids.iter().copied())
+    }
+}
+
+/// The latest roll of a world. No id is given out twice, so it holds for as long as the world has given out as many,
+/// and has as many left.
+#[derive(Debug, Default)]
+pub(super) struct LatestRoll(Mutex<Option<((u32, usize), Arc<Roll>)>>);
+
+impl LatestRoll {
+    pub fn get(&self, given_and_left: (u32, usize), make: impl FnOnce() -> Roll) -> Arc<Roll> {
+        let mut latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        latest.take_if(|(counts, _)| *counts != given_and_left);
+        latest.get_or_insert_with(|| (given_and_left, make().into())).1.clone()
+    }
+}
+
+impl Clone for LatestRoll {
+    fn clone(&self) -> Self {
+        Self::default()
     }
 }

@@ -57,11 +57,12 @@ impl World {
     }
 
     fn change_states(&mut self, change: impl Fn(State) -> State) {
-        for (grid, spare) in self.grids.iter_mut().zip(&mut self.spares) {
-            for at in 0..grid.agents.len() {
-                grid.agents.set(at, change(grid.agents.get(at)));
-            }
-            (spare.edited, self.edition) = (true, 0);
+        for group in 0..self.grids.len() {
+            self.change_agents(group, |agents| {
+                for at in 0..agents.len() {
+                    agents.set(at, change(agents.get(at)));
+                }
+            });
         }
     }
 }

@@ -35,6 +35,11 @@ fn the_last_few_of_a_large_flock_keep_their_order() {
     let (before, kept) = (world.frame(), [5, 6, 2990]);
     world.remove_agents((0..3000).filter(|id| !kept.contains(id)));
     assert!(world.frame().agents().eq(kept.map(|id| before.row(id as usize))));
+
+    // As many as before, but not the same.
+    world.remove_agents([6]);
+    world.add_agent("birds", &[1.0, 2.0], &[3.0, 0.0]).unwrap();
+    assert_eq!(world.frame().ids, [5, 2990, 3000]);
 }
 
 #[test]
