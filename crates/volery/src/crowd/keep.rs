@@ -69,7 +69,7 @@ impl Rows {
 
 impl Crowd {
     pub fn head(&self) -> CrowdHead {
-        let Ledger { arrived, timed, times, ratios, effort, ref crossings, .. } = self.ledger;
+        let Ledger { arrived, last_arrival, timed, times, ratios, effort, ref crossings, .. } = self.ledger;
         let own_places = self.kinds.last().map_or(0, Kind::places_end);
         let shared_goals = self.atlas.places[own_places..].iter().filter_map(|place| match place[..] {
             [Target::Disc { center: Vector([x, y]), radius }] => Some([x, y, radius]),
@@ -83,6 +83,7 @@ impl Crowd {
             shared_goals: shared_goals.collect(),
             sources: self.kinds.iter().map(|it| SourceHead { let_in: it.let_in, epoch: it.epoch }).collect(),
             arrived,
+            last_arrival,
             timed,
             times,
             ratios,
@@ -131,11 +132,20 @@ impl Crowd {
             }
         }
         let &CrowdHead {
-            arrived, timed, times, ratios, steps_walked: steps, acceleration, sharp_turns, ..
+            arrived,
+            last_arrival,
+            timed,
+            times,
+            ratios,
+            steps_walked: steps,
+            acceleration,
+            sharp_turns,
+            ..
         } = head;
         let crossings = head.crossings.iter().map(|&(count, times)| Crossings { count, times }).collect();
         let effort = Effort { steps, acceleration, sharp_turns };
-        let ledger = Ledger { arrived, timed, times, ratios, effort, crossings, events: Vec::new() };
+        let ledger =
+            Ledger { arrived, last_arrival, timed, times, ratios, effort, crossings, events: Vec::new() };
         // The families come last, so that enrolling does not bring them up to date before their time.
         let mut crowd = Self::empty(scene, kinds, atlas, ledger)?;
         crowd.enrol(&people, false, time, set);

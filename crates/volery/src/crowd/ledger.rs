@@ -11,6 +11,7 @@ pub(crate) const UNIT: f64 = 1e-6;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ledger {
     pub arrived: u64,
+    pub last_arrival: f64,
     /// Of those who arrived, how many had a route to time, and their times and ratios in all.
     pub timed: u64,
     pub times: u128,
@@ -50,7 +51,7 @@ impl Crossings {
 impl Ledger {
     pub fn arrive(&mut self, id: u32, mind: &Mind, time: f64) {
         self.events.push(Event { kind: EventKind::Arrived, id });
-        self.arrived += 1;
+        (self.arrived, self.last_arrival) = (self.arrived + 1, time);
         if let Some([taken, ratio]) = timing(mind, time) {
             self.timed += 1;
             self.times += (taken / UNIT) as u128;

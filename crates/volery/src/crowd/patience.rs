@@ -18,6 +18,8 @@ const PROGRESS: f32 = 0.25;
 /// Others within this gap, in metres, are in the way.
 const CLOSE: f32 = 0.45;
 
+/// Above this share of its pace, a walker walks freely.
+const FREE: f32 = 0.5;
 /// A place is narrow if a wall is within this gap, in metres.
 const NARROW: f32 = 1.0;
 /// The seconds without progress after which a walker yields to the right of way in a narrow place and in the
@@ -98,10 +100,9 @@ pub(super) fn reconsider(person: &mut Person, intent: &mut Intent, moment: Momen
 fn lose_patience(person: &mut Person, intent: &mut Intent, moment: Moment) -> bool {
     let Moment { scenery, lookout, seconds, dice, stays } = moment;
     let blocked = Obstruction::of(person, intent.wish, scenery, lookout);
-    let is_narrow = lookout
-        .walls
-        .iter()
-        .any(|wall| wall.away(person.position).length() - wall.radius - person.radius() < NARROW);
+    let (spot, radius) = (person.position, person.radius());
+    let near = lookout.walls.iter().filter(|wall| wall.away(spot).length() - wall.radius - radius < NARROW);
+    let is_narrow = near.clone().next().is_some();
     let mind = &mut person.mind;
     if stays && mind.errand != Errand::Mother {
         // It tries for about as long as it would take to walk round those who are there.
@@ -115,7 +116,10 @@ fn lose_patience(person: &mut Person, intent: &mut Intent, moment: Moment) -> bo
     // Something happens once in so many seconds, on average.
     let once_in = |mean: f32| draw(0) * mean < seconds;
     if mind.giving_way > 0.0 {
-        mind.giving_way = (mind.giving_way - seconds).max(if must_yield { 0.5 } else { 0.0 });
+        // One who walks freely in the open has made way. If it went on, a file of such could drive each other far off.
+        let is_hemmed_in = person.velocity.length() < FREE * mind.pace
+            || near.clone().any(|one| near.clone().any(|other| one.away(spot).dot(other.away(spot)) < 0.0));
+        mind.giving_way = (mind.giving_way - seconds).max(if must_yield && is_hemmed_in { 0.5 } else { 0.0 });
     } else if must_yield && mind.stalled > if is_narrow { YIELD_IN_NARROWS } else { YIELD_IN_THE_OPEN } {
         back_off(mind, 1.0 + draw(1), 0.7);
     } else if intent.pace > 0.0 && !(stays && blocked.rests && intent.is_last) {

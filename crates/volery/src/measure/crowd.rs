@@ -29,6 +29,8 @@ pub struct CrowdMeasures {
     pub arrived: u64,
     /// Their share of those who have somewhere to arrive; 1 if nobody has.
     pub arrived_share: f64,
+    /// When the latest of them arrived, in seconds. Once their share is 1, it is the time that the floor took to empty.
+    pub last_arrival: f64,
     /// The mean time from setting out to arriving, in seconds. One still on its way counts as if the rest
     /// of the way were free.
     pub travel_time: f64,
@@ -115,6 +117,7 @@ impl World {
             present,
             arrived: ledger.arrived,
             arrived_share: if bound == 0 { 1.0 } else { ledger.arrived as f64 / bound as f64 },
+            last_arrival: ledger.last_arrival,
             travel_time: times.value(),
             time_ratio: ratios.value(),
             acceleration: Mean(effort.acceleration as f64 / 1000.0, effort.steps).value(),

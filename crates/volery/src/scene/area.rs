@@ -48,7 +48,8 @@ impl Area {
             }
             if ring.len() < 3 {
                 let place = ring.first().map(|&corner| format!(" at {}", spot(corner))).unwrap_or_default();
-                return Err(Error::new("", format!("has a ring{place} with fewer than three corners")));
+                return Err(Error::new("", format!("has a ring{place} with fewer than three corners"))
+                    .with_help("an area is a patch of floor, so a box needs both width and depth"));
             }
         }
         if polygons.iter().flatten().map(Vec::len).sum::<usize>() > MAX_OBSTACLES {

@@ -1,7 +1,5 @@
 //! What is particular to a scene of walkers: its defaults, and how its parts must agree.
 
-use serde_json::Value;
-
 use super::{Agents, Area, Avoid, ColorBy, Edges, Gauges, Group, Scene, Space, View, Walker, validate};
 use crate::{Error, Result};
 
@@ -9,7 +7,12 @@ impl Scene {
     /// A scene with the time step and the open edges that suit walkers, and no group yet.
     pub fn for_walkers() -> Self {
         let world = Space { size: vec![20.0; 2], edges: Edges::Open, ..Space::default() };
-        Self { dt: Walker::DT, world, view: View { color_by: ColorBy::Group, trails: 0 }, ..Self::default() }
+        Self {
+            dt: Walker::DT,
+            world,
+            view: View { color_by: ColorBy::Group, ..View::default() },
+            ..Self::default()
+        }
     }
 
     /// The world as a scene of walkers has it if it gives no size: round its floor plan, or else round
@@ -31,28 +34,6 @@ impl Scene {
             ..self.world.clone()
         }
     }
-
-    /// Gives a scene of walkers their own defaults for the keys that it was not `given`.
-    pub(super) fn suit_walkers(&mut self, [dt, color_by, edges, size]: [bool; 4]) {
-        let suited = Self::for_walkers();
-        if !dt {
-            self.dt = suited.dt;
-        }
-        if !color_by {
-            self.view.color_by = suited.view.color_by;
-        }
-        if !edges {
-            self.world.edges = suited.world.edges;
-        }
-        if !size {
-            self.world = self.fitted_world();
-        }
-    }
-}
-
-/// Whether a scene's tree gives each of the keys that have another default for some models.
-pub(super) fn given_keys(tree: &Value) -> [bool; 4] {
-    ["/dt", "/view/color_by", "/world/edges", "/world/size"].map(|key| tree.pointer(key).is_some())
 }
 
 /// Adds the points where a group's walkers start and go.

@@ -18,6 +18,7 @@ mod obstacle;
 mod parameters;
 mod physics;
 mod steering;
+mod suit;
 mod swarm;
 mod text;
 mod tree;
@@ -46,7 +47,7 @@ pub use steering::{Arrive, Avoid, Chase, Evade, Flee, Follow, Home, Path, Pursue
 pub use swarm::{Predator, Swarm, Volume};
 pub use text::TextError;
 pub use tree::Setting;
-pub use view::{Color, ColorBy, View};
+pub use view::{Color, ColorBy, Figure, View};
 pub use walker::{Formation, Gauges, OnArrival, Source, Walker};
 
 /// The scene format that this version reads and writes.
@@ -90,7 +91,7 @@ pub struct Scene {
     /// Simulated time per step. Left out, it is 0.05 s for walkers, 1/60 s with a swarm, and 0.1 for `couzin` and `spin`.
     #[schemars(range(min = 1e-9, max = 1e6), extend("x-unit" = "time"))]
     pub dt: f64,
-    /// How many steps a run takes.
+    /// How many steps a run takes. A crowd in which all leave stops when they have, and is given an hour if this is left out.
     pub steps: u64,
     /// The space that agents move in.
     pub world: Space,

@@ -32,14 +32,19 @@ pub(super) fn declare(schema: &mut schemars::Schema) {
 /// Replaces each group's `parameters` with the set's keys, which win over the group's if `overriding`, and
 /// each area that names a `.wkt` file with its text.
 pub(super) fn expand(tree: &mut Value, overriding: bool, read: ReadFile) -> Result<()> {
+    let mut has_people = false;
     for (name, group) in tree.get_mut("groups").and_then(Value::as_object_mut).into_iter().flatten() {
         let Some(set) = group.get("parameters").and_then(Value::as_str) else { continue };
+        has_people |= set.eq_ignore_ascii_case("pedestrian");
         let keys =
             load(set, &group["model"], read).map_err(|e| e.under(format!("groups.{name}.parameters")))?;
         if let Some(group) = group.as_object_mut() {
             group.shift_remove("parameters");
             merge(group, keys, overriding);
         }
+    }
+    if let Some(tree) = tree.as_object_mut().filter(|_| has_people) {
+        merge(tree, Map::from_iter([("view".into(), serde_json::json!({ "figure": "person" }))]), false);
     }
     let areas = ["world.walkable", "groups.*.area", "groups.*.exits.*", "measure.areas.*"];
     areas.into_iter().try_for_each(|path| read_areas(tree, path, read))

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Edges, MAX_NEAREST, MAX_SCALE, MAX_WEIGHT, Model, Scene};
+use super::{MAX_NEAREST, MAX_SCALE, MAX_WEIGHT};
 
 /// The parameters of Vicsek's model: particles at one speed that take their neighbours' mean heading, with noise.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -132,31 +132,6 @@ impl Default for Spin {
             temperature: 8e-5,
             nearest: 6,
             radius: 1.5,
-        }
-    }
-}
-
-impl Scene {
-    /// Gives a scene whose first group has one of these models that model's defaults for the keys that it was
-    /// not `given`: the time step, the edges and the density of its paper.
-    pub(super) fn suit_physics(&mut self, [has_dt, _, has_edges, has_size]: [bool; 4], dimensions: usize) {
-        let (dt, edges, spacing) = match self.groups.first().map(|(_, group)| &group.model) {
-            Some(Model::Vicsek(vicsek)) => (1.0, Edges::Wrap, vicsek.radius / 2.0),
-            Some(Model::Couzin(couzin)) => (0.1, Edges::Open, 2.5 * couzin.repulsion),
-            Some(Model::Spin(_)) => (0.1, Edges::Open, 1.0),
-            _ => return,
-        };
-        if !has_dt {
-            self.dt = dt;
-        }
-        if !has_edges {
-            self.world.edges = edges;
-        }
-        if !has_size {
-            let agents = self.population().max(1) as f64;
-            let across = if dimensions == 3 { libm::cbrt(agents) } else { agents.sqrt() };
-            self.world.size =
-                vec![(across * if spacing > 0.0 { spacing } else { 1.0 }).clamp(1e-9, MAX_SCALE); dimensions];
         }
     }
 }

@@ -178,22 +178,6 @@ impl Scene {
             self.world.origin = Some(ends.iter().map(|(low, _)| low.max(-MAX_SCALE)).collect());
         }
     }
-
-    /// Gives a scene with swarms their own defaults for the keys that it was not `given`.
-    pub(super) fn suit_swarms(&mut self, [dt, _, edges, size]: [bool; 4], dimensions: usize) {
-        let suited = Self::for_swarms();
-        if !dt {
-            self.dt = suited.dt;
-        }
-        if !edges {
-            self.world.edges = suited.world.edges;
-        }
-        if !size {
-            self.world.size = suited.world.size[..dimensions].into();
-            self.world.origin.get_or_insert_with(|| vec![-Swarm::SIZE; dimensions]);
-            self.frame_swarms();
-        }
-    }
 }
 
 /// Checks a group of either model.

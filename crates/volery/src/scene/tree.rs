@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::conform::{UNKNOWN_KEY, conform};
-
+use super::suit::dimensions;
 use super::{Agents, Boids, FORMAT, ReadFile, Scene, Walker, crowd, parameters, validate};
 use crate::{Error, Result};
 
@@ -302,28 +302,11 @@ impl Scene {
     pub(super) fn from_tree(mut tree: Value) -> Result<Self> {
         conform_scene(&mut tree)?;
         expand_perception(&mut tree);
-        let given = crowd::given_keys(&tree);
+
         let mut scene = Self::deserialize(&tree).map_err(|error| Error::new("", error.to_string()))?;
-        if scene.is_crowd() {
-            scene.suit_walkers(given);
-        } else if scene.groups.values().any(|group| group.model.swarm().is_some()) {
-            scene.suit_swarms(given, dimensions(&tree));
-        } else {
-            scene.suit_physics(given, dimensions(&tree));
-        }
+        scene.suit_models(&tree);
         Ok(scene)
     }
-}
-
-/// How many dimensions a scene's tree gives the world, or else a swarm's box, or else suit its models.
-fn dimensions(tree: &Value) -> usize {
-    let groups = || tree["groups"].as_object().into_iter().flat_map(Map::values);
-    let swarm = groups().find(|group| group["model"] == "swarm").unwrap_or(&Value::Null);
-    let is_deep = !swarm.is_null()
-        || groups().take(1).any(|group| group["model"] == "couzin" || group["model"] == "spin");
-    let given =
-        [&tree["world"]["size"], &swarm["size"], &swarm["position"]].into_iter().find_map(Value::as_array);
-    given.map_or(2 + usize::from(is_deep), Vec::len)
 }
 
 /// No file can have this name.

@@ -16,6 +16,10 @@ pub struct View {
     /// How long a trail each agent leaves; 0 for none.
     #[schemars(range(max = View::MAX_TRAILS), extend("x-unit" = "steps"))]
     pub trails: u32,
+    /// What walkers are drawn as. It is `person` where a group has the parameters `pedestrian`.
+    #[serde(skip_serializing_if = "Figure::is_default")]
+    #[schemars(extend("default" = "ladybird"))]
+    pub figure: Figure,
 }
 
 impl View {
@@ -34,6 +38,23 @@ pub enum ColorBy {
     Speed,
     /// Its group.
     Group,
+}
+
+/// What walkers are drawn as, from above.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Figure {
+    /// A shell with spots, and antennae.
+    #[default]
+    Ladybird,
+    /// A head and shoulders.
+    Person,
+}
+
+impl Figure {
+    fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// Red, green and blue in sRGB. Scenes write it as in CSS: `"#e5484d"` or `"tomato"`.

@@ -45,6 +45,7 @@ pub(crate) struct CrowdHead {
     /// An item for each group.
     pub sources: Vec<SourceHead>,
     pub arrived: u64,
+    pub last_arrival: f64,
     /// Of those, how many had a route to time, and their times and ratios in all, in millionths.
     pub timed: u64,
     pub times: u128,

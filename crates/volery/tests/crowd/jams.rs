@@ -45,6 +45,26 @@ fn at_a_door_or_a_single_file_gap_one_side_gives_way() {
     });
 }
 
+#[test]
+fn nobody_in_a_queue_is_driven_far_from_the_door_and_the_run_lasts_until_all_are_out() {
+    let hall = scene(
+        "world.walkable = 'POLYGON ((0 0, 11 0, 11 -2, 12 -2, 12 0, 24 0, 24 14, 0 14, 0 0))'
+        [groups.all]\nparameters = 'pedestrian'\ncount = 250\nexits = [[[11, -2], [12, -1.5]]]",
+    );
+
+    assert_eq!((hall.steps, hall.view.figure), (72_000, volery::scene::Figure::Person));
+    let walk = Walk::through(&hall, 3600.0);
+    walk.assert_all_left();
+    assert!((walk.world.time() - hall.dt - walk.measures().last_arrival).abs() < 1e-3);
+    for &id in walk.tracks.keys() {
+        let mut nearest = f64::MAX;
+        for distance in walk.path(id).map(|[x, y]| (x - 11.5).hypot(y)) {
+            nearest = nearest.min(distance);
+            assert!(distance < nearest + 5.0, "walker {id} went back from {nearest:.1} m to {distance:.1} m");
+        }
+    }
+}
+
 /// Rooms in a grid with a door that two can pass in between any two, and a thing or two in some.
 fn building(seed: u64) -> Scene {
     let mut random = Random(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
