@@ -80,7 +80,14 @@ fn a_converted_snapshot_starts_with_the_agents_where_they_were() {
         cells.map(|cell| cell.parse().unwrap()).collect()
     };
     // Walkers start at rest, so only their places are the same.
-    for (scene, columns) in [("predator", 4), ("swarm", 6), ("ladybirds-96", 2)] {
+    for (scene, columns) in [
+        ("predator", 4),
+        ("swarm", 6),
+        ("ladybirds-96", 2),
+        ("families", 2),
+        ("evacuation", 2),
+        ("corridor", 2),
+    ] {
         folder.run(&format!("run {scene} --steps 20 --out run.snapshot"));
         folder.run("convert run.snapshot again.toml");
         folder.run("run run.snapshot --steps 0 --out saved.csv");

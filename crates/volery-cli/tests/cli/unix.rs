@@ -120,7 +120,6 @@ fn a_kill_leaves_old_files_and_no_litter() {
 
 #[test]
 #[cfg(target_os = "linux")]
-#[ignore = "needs the engine's check of memory"]
 fn too_many_agents_for_the_memory_are_refused() {
     let run = "run scene.toml --threads 1 --set groups.prey.count=100000000";
     refused(&mut limited(&Folder::new(), "-v 2000000", run), &["100000001 agents need about 10.4 GB"]);

@@ -70,7 +70,11 @@ impl Source {
 
 /// The scene of a world, with a row for each of its agents.
 fn starting_with(world: &World) -> volery::Result<Scene> {
-    let mut scene = world.scene().clone();
+    let edits = world
+        .edits_to_come()
+        .iter()
+        .map(|edit| Edit { step: edit.step - world.steps_taken(), ..edit.clone() });
+    let mut scene = Scene { edits: edits.collect(), ..world.scene().clone() };
     for (name, group) in &scene.groups {
         if group.model.walker().is_some_and(|walker| walker.source.is_some() || !walker.waypoints.is_empty())
         {

@@ -86,5 +86,9 @@ fn usual(scene: &Scene) -> Vec<String> {
     }
     let lines = scene.measure.lines.keys().filter(|name| !name.contains('.'));
     let flows = lines.flat_map(|name| ["flow", "crossings"].map(|key| format!("lines.{name}.{key}")));
-    ["time_ratio", "travel_time", "arrived_share"].map(Into::into).into_iter().chain(flows).collect()
+    ["time_ratio", "travel_time", "arrived_share", "last_arrival"]
+        .map(Into::into)
+        .into_iter()
+        .chain(flows)
+        .collect()
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Crowd;
 use super::adopt::{extremes, kinds};
 use super::family::Family;
-use super::kind::Kind;
+use super::kind::{Destination, Kind};
 use super::ledger::{Crossings, Effort, Ledger};
 use super::person::{Body, Errand, Mind, NONE, Person};
 use crate::Result;
@@ -14,7 +14,7 @@ use crate::floor::route::{Atlas, Route};
 use crate::floor::target::Target;
 use crate::floor::{Anchor, Floor};
 use crate::lanes::{InstructionSet, Vector};
-use crate::scene::{RESULTS, Scene, validate};
+use crate::scene::{MAX_SCALE, RESULTS, Scene, validate};
 use crate::snapshot::head::{CrowdHead, SourceHead};
 use crate::snapshot::tape::{Field, Tape};
 use crate::snapshot::{Block, Tag, Writer, damaged};
@@ -122,7 +122,12 @@ impl Crowd {
         places.extend(head.shared_goals.iter().map(disc));
         let floor = Floor::new(scene, anchor, extremes(scene, &kinds, largest))?;
         let atlas = Arc::new(Atlas::new(floor.into(), places));
-        for Person { id, mind, .. } in &mut people {
+        for Person { id, velocity, body, mind, .. } in &mut people {
+            if velocity.squared() > (MAX_SCALE * MAX_SCALE) as f32
+                || (body.spin * scene.dt as f32).abs() > 1e3
+            {
+                return Err(damaged(format!("the walker {id} is impossibly fast")));
+            }
             if results != RESULTS {
                 // Another version may number the corners of a floor in another way.
                 (mind.has_route, mind.route) = (false, Route::straight(mind.route.finish));
@@ -161,7 +166,12 @@ fn is_sound(mind: &Mind, kinds: &[Kind], atlas: &Atlas, families: usize) -> bool
         Errand::Exit => targets.is_some_and(|targets| usize::from(mind.route.finish.target) < targets),
         _ => targets.is_some() || mind.place == NONE,
     };
-    kinds.get(usize::from(mind.group)).is_some_and(|kind| usize::from(mind.leg) <= kind.waypoints.len())
+    let fits = |kind: &Kind| {
+        let has_exits = matches!(kind.destination, Destination::Exits(_));
+        usize::from(mind.leg) <= kind.waypoints.len()
+            && (mind.errand != Errand::Exit || has_exits || mind.has_arrived)
+    };
+    kinds.get(usize::from(mind.group)).is_some_and(fits)
         && has_place
         && ((mind.family as usize) < families || mind.family == NONE)
         && (!mind.has_route || atlas.has(mind.size, &mind.route))

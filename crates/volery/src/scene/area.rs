@@ -72,6 +72,10 @@ pub(crate) fn spot(point: [f64; 2]) -> String {
 
 fn parse(text: &str) -> Result<Vec<Vec<Ring>>> {
     let example = "one is \"POLYGON ((0 0, 10 0, 10 4, 0 4, 0 0))\"";
+    if !text.contains('(') && text.contains('.') {
+        return Err(Error::new("", format!("{text:?} is no polygon, and only a `.wkt` file can hold one"))
+            .with_help("export the plan as well-known text; QGIS and shapely do that"));
+    }
     // The parser recurses into collections.
     if text.to_ascii_uppercase().matches("COLLECTION").nth(16).is_some() {
         return Err(Error::new("", "has more than 16 collections"));

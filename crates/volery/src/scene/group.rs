@@ -217,11 +217,12 @@ impl Serialize for Rows {
 
 impl<'de> Deserialize<'de> for Rows {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let rows = Vec::<Vec<f64>>::deserialize(deserializer)?;
+        let rows = Vec::<Vec<Option<f64>>>::deserialize(deserializer)?;
         let width = rows.first().map_or(1, Vec::len);
         if rows.iter().any(|row| row.is_empty() || row.len() != width) {
             return Err(serde::de::Error::custom("rows differ in length"));
         }
-        Self::new(width, rows.concat()).map_err(serde::de::Error::custom)
+        Self::new(width, rows.into_iter().flatten().map(|cell| cell.unwrap_or(f64::NAN)).collect())
+            .map_err(serde::de::Error::custom)
     }
 }

@@ -104,7 +104,23 @@ impl Scene {
             let groups = tree["groups"].as_object_mut().into_iter().flat_map(|groups| groups.values_mut());
             groups.filter_map(Value::as_object_mut).for_each(|group| drop(group.shift_remove("avoid")));
         }
-        toml::to_string(&tree).map_err(|error| Error::new("", error.to_string()))
+        toml::to_string(&WithNan(&tree)).map_err(|error| Error::new("", error.to_string()))
+    }
+}
+
+/// A tree whose nulls, which are the empty cells of walkers' rows, are written as `nan`.
+struct WithNan<'a>(&'a Value);
+
+impl serde::Serialize for WithNan<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::Null => serializer.serialize_f64(f64::NAN),
+            Value::Array(items) => serializer.collect_seq(items.iter().map(WithNan)),
+            Value::Object(table) => {
+                serializer.collect_map(table.iter().map(|(key, value)| (key, WithNan(value))))
+            }
+            plain => serde::Serialize::serialize(plain, serializer),
+        }
     }
 }
 

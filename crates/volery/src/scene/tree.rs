@@ -312,13 +312,32 @@ impl Scene {
 /// No file can have this name.
 const ROWS_LEFT_OUT: &str = "\0";
 
+/// The cells of walkers' rows that may be `nan`, for the group's own value.
+fn optional_cells(tree: &mut Value) -> impl Iterator<Item = &mut Value> {
+    let groups = tree.get_mut("groups").and_then(Value::as_object_mut).into_iter().flat_map(Map::values_mut);
+    let tables = groups
+        .filter(|group| group["model"] == "walker")
+        .filter_map(|group| group.get_mut("agents")?.as_array_mut());
+    tables.flatten().filter_map(Value::as_array_mut).flat_map(|row| row.iter_mut().skip(2))
+}
+
 fn conform_scene(tree: &mut Value) -> Result<()> {
     // A newer format may have keys that this version lacks, so it is the fault to report.
     if let Some(format) = tree["format"].as_u64().filter(|&format| format > FORMAT.into()) {
         return Err(Error::new("format", format!("is {format}, but this version reads format {FORMAT}"))
             .with_help("upgrade Volery to open this scene"));
     }
+    // The schema allows no NaN, so the empty cells are hidden from it.
+    let empty: Vec<bool> = optional_cells(tree).map(|cell| cell.is_null()).collect();
+    let fill = |tree: &mut Value, with: &Value| {
+        optional_cells(tree)
+            .zip(&empty)
+            .filter(|(_, is_empty)| **is_empty)
+            .for_each(|(cell, _)| cell.clone_from(with))
+    };
+    fill(tree, &json!(0));
     conform(tree, Scene::schema())?;
+    fill(tree, &Value::Null);
     let dimensions = dimensions(tree);
     for (name, group) in tree["groups"].as_object().into_iter().flatten() {
         let widths =

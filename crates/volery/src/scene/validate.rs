@@ -46,6 +46,22 @@ pub(crate) fn room(agents: usize, processes: usize) -> Result<()> {
     Ok(())
 }
 
+/// Checks that the system would give one process the memory for so many more `agents`. Running out later is an abort.
+pub(crate) fn memory(agents: usize, scene: &Scene) -> Result<()> {
+    // The peak of a run that is also measured.
+    let each = if scene.is_crowd() { 456 } else { 56 + 24 * scene.dimensions() };
+    let (bytes, mut trial) = (agents.saturating_mul(each), Vec::<u8>::new());
+    // WebAssembly never gives memory back.
+    if bytes < 1 << 26 || cfg!(target_family = "wasm") || trial.try_reserve_exact(bytes).is_ok() {
+        // The compiler would otherwise drop the trial, and take it for a success.
+        std::hint::black_box(trial);
+        return Ok(());
+    }
+    let message =
+        format!("{agents} agents need about {:.1} GB, which is more than there is", bytes as f64 / 1e9);
+    Err(Error::new("groups", message).with_help("use fewer agents, or more memory"))
+}
+
 fn too_many(agents: usize, limit: usize) -> Error {
     Error::new("groups", format!("have {agents} agents, but the limit is {limit}"))
 }

@@ -21,6 +21,7 @@ impl World {
     pub(super) fn adopt(&mut self, mut scene: Scene) -> Result<()> {
         scene.may_follow(&self.scene)?;
         validate::room(scene.population(), self.company.ranks())?;
+        validate::memory((scene.population() / self.company.ranks()).saturating_sub(self.len()), &scene)?;
         if !scene.edits.is_empty() {
             return Err(Error::new("edits", "cannot be changed this way during a run")
                 .with_help("use `World::schedule`"));

@@ -92,6 +92,11 @@ impl World {
         self.next_edit = 0;
     }
 
+    /// The scheduled edits that are still to come.
+    pub fn edits_to_come(&self) -> &[Edit] {
+        &self.edits[self.next_edit..]
+    }
+
     /// Why the first scheduled edit that failed did so. The run went on without it.
     ///
     /// Validation finds all faults of a scene's own edits but two: leaving no room, and leaving a walker no way.

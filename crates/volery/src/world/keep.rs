@@ -69,6 +69,7 @@ impl World {
         mut pass_over: impl FnMut(&mut Reader<R>) -> Result<()>,
     ) -> Result<Self> {
         validate::room(scene.population(), company.ranks())?;
+        validate::memory(scene.population() / company.ranks(), &scene)?;
         let mut world = Self { company, ..Self::from_head(&head, scene, &rules)? };
         let (mut states, mut pushes, mut crowd) = (Vec::new(), Vec::new(), Rows::default());
         loop {

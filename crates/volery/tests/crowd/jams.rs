@@ -55,7 +55,7 @@ fn nobody_in_a_queue_is_driven_far_from_the_door_and_the_run_lasts_until_all_are
     assert_eq!((hall.steps, hall.view.figure), (72_000, volery::scene::Figure::Person));
     let walk = Walk::through(&hall, 3600.0);
     walk.assert_all_left();
-    assert!((walk.world.time() - hall.dt - walk.measures().last_arrival).abs() < 1e-3);
+    assert!((walk.world.time() - walk.measures().last_arrival).abs() < 1e-3);
     for &id in walk.tracks.keys() {
         let mut nearest = f64::MAX;
         for distance in walk.path(id).map(|[x, y]| (x - 11.5).hypot(y)) {

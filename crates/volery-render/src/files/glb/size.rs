@@ -13,17 +13,21 @@ pub(super) const AGENT: u64 = 600;
 
 /// About how many bytes a run of `scene` takes, with a key at every so many steps.
 ///
-/// Whoever is placed counts for the whole run. Whoever comes from a source counts for a walk across the world.
+/// Whoever comes from a source, or is in a crowd in which all leave, counts for a walk across the world. The others
+/// count for the whole run.
 pub(super) fn estimate(scene: &Scene, every: u64) -> f64 {
     let each = |steps: f64| AGENT as f64 + KEY as f64 * ((steps / every as f64).floor() + 1.0);
     let (steps, width) = (scene.steps as f64, scene.world.size[0].max(scene.world.size[1]));
+    let walk = |speed: f64| (width / speed / scene.dt).min(steps / 2.0);
     let newcomers = scene.groups.values().filter_map(|group| {
         let (walker, source) = group.model.walker().and_then(|it| Some((it, it.source.as_ref()?)))?;
         let due = source.rate * (steps * scene.dt - source.start).max(0.0);
-        let walk = (width / walker.speed / scene.dt).min(steps / 2.0);
-        Some(due.min(source.total.map_or(f64::INFINITY, f64::from)) * each(walk))
+
+        Some(due.min(source.total.map_or(f64::INFINITY, f64::from)) * each(walk(walker.speed)))
     });
-    scene.peak_population() as f64 * each(steps) + newcomers.sum::<f64>()
+    let speeds = scene.groups.values().filter_map(|group| Some(group.model.walker()?.speed));
+    let stay = if scene.all_leave() { speeds.map(walk).fold(0.0, f64::max) } else { steps };
+    scene.peak_population() as f64 * each(stay) + newcomers.sum::<f64>()
 }
 
 /// Refuses a run whose bake would not fit, with numbers that would.
