@@ -98,9 +98,9 @@ impl Limits {
         check_room(&scene)
     }
 
-    /// Whether a run with this many edits could take a few more, and still be opened again.
-    pub(crate) fn has_room(edits: usize, scene: &Scene) -> bool {
-        edits + 2 <= MAX_EDITS && edits * bulk(scene) <= MAX_EDIT_WORK / 2
+    /// Whether a run with this many edits, in a scene of this [`bulk`], could take a few more and still be opened again.
+    pub(crate) fn has_room(edits: usize, bulk: usize) -> bool {
+        edits + 2 <= MAX_EDITS && edits * bulk <= MAX_EDIT_WORK / 2
     }
 
     /// Checks the agents as they stand, which may be far closer than their number suggests.

@@ -27,9 +27,15 @@ const TREE_BYTES: usize = 96;
 struct Moment {
     world: World,
     edits: usize,
+    /// The [`bulk`] of its scene, which takes reading the floor plan to tell.
+    bulk: usize,
 }
 
 impl Moment {
+    fn new(world: World, edits: usize) -> Self {
+        Self { bulk: bulk(world.scene()), world, edits }
+    }
+
     fn step(&self) -> u64 {
         self.world.steps_taken()
     }
@@ -39,7 +45,7 @@ impl Moment {
         let scene = self.world.scene();
         let each = if scene.is_crowd() { WALKER_BYTES } else { 28 + 8 * scene.dimensions() };
         let tree = if self.world.search() == Search::GRID { 0 } else { TREE_BYTES };
-        self.world.len() * (each + tree) + 128 * bulk(scene) + 8192
+        self.world.len() * (each + tree) + 128 * self.bulk + 8192
     }
 }
 
@@ -70,7 +76,7 @@ impl Timeline {
     pub fn from_world(mut world: World, start: Scene, edits: Vec<Edit>, limits: Limits) -> Result<Self> {
         limits.check_crowding(&world)?;
         world.schedule(&[]);
-        let (target, now) = (world.steps_taken(), Moment { world, edits: 0 });
+        let (target, now) = (world.steps_taken(), Moment::new(world, 0));
         let end = edits.last().map_or(0, |edit| edit.step).min(target + MAX_STEPS).max(target);
         Ok(Self { start, edits, checkpoints: vec![now.clone()], now, drag: None, target, end, limits })
     }
@@ -175,6 +181,7 @@ impl Timeline {
                 (self.target, self.end) = (self.step(), self.step());
                 return Err(refusal(format!("the recording ends here, at an edit that failed: {error}")));
             }
+            self.now.bulk = bulk(world.scene());
             self.now.edits += 1;
         }
         Ok(is_due)
@@ -209,7 +216,7 @@ impl Timeline {
 
         self.edits.truncate(kept);
         self.edits.append(&mut edits);
-        let before = std::mem::replace(&mut self.now, Moment { world, edits: self.edits.len() });
+        let before = std::mem::replace(&mut self.now, Moment::new(world, self.edits.len()));
         if !is_same_drag {
             self.drag = handle.map(|handle| (handle, before));
         }
@@ -221,7 +228,7 @@ impl Timeline {
 
     /// Whether it can record no more edits at the present step.
     pub fn is_full(&self) -> bool {
-        !Limits::has_room(self.now.edits, self.world().scene())
+        !Limits::has_room(self.now.edits, self.now.bulk)
     }
 
     /// The scene whose run ends where this one is bound.

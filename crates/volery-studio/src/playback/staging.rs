@@ -5,7 +5,7 @@
 use glam::{DVec3, Vec3};
 use volery::Scene;
 use volery::measure::{Flock, Measure};
-use volery::scene::{Boids, ColorBy, Edges, Group, Model, Space, View, Walker};
+use volery::scene::{Boids, ColorBy, Edges, Figure, Group, Model, Space, View, Walker};
 use volery_io::tracks::Facts;
 use volery_render::floor;
 
@@ -132,7 +132,7 @@ fn made_up(reel: &Reel, facts: &Facts, gap: f64) -> (Scene, f64, Vec<String>) {
     let group = Group { length, ..Group::new(model, 0) };
     let groups = names.iter().take(Limits::GROUPS).map(|name| (name.clone(), group.clone()));
     let color_by = if names.len() > 1 { ColorBy::Group } else { ColorBy::Heading };
-    let view = View { color_by, trails: TRAILS };
+    let view = View { color_by, trails: TRAILS, figure: Figure::Person };
     let scene = Scene { world, groups: groups.collect(), view, ..Scene::default() };
 
     let real = Some(1.0 / gap).filter(|rate| facts.has_clock && REAL_RATES.contains(rate));

@@ -1,16 +1,16 @@
 //! What the page is told about walkers and their floor.
 
 use serde_json::{Value, json};
-use volery::scene::Space;
+use volery::scene::{Figure, Space};
 use volery::{Scene, WalkerInspection, World};
-use volery_render::{Palette, Shading, Theme, floor, instances, ladybird};
+use volery_render::{Palette, Shading, Theme, figure, floor, instances};
 
 use super::bodies::Bodies;
 use crate::geometry::to_page;
 
 /// The parts that a walker is painted from.
-pub fn ladybird(theme: Theme) -> Value {
-    let parts = ladybird::parts(theme).map(|part| {
+pub fn parts(figure: Figure, theme: Theme) -> Value {
+    let parts = figure::parts(figure, theme).into_iter().map(|part| {
         json!({
             "ends": part.ends,
             "radius": part.radius,
@@ -20,7 +20,7 @@ pub fn ladybird(theme: Theme) -> Value {
             "leastRadius": part.least_radius,
         })
     });
-    json!({ "reach": ladybird::REACH, "fade": ladybird::FADE, "shells": ladybird::SHELLS, "parts": Vec::from(parts) })
+    json!({ "reach": figure::REACH, "fade": figure::FADE, "shells": figure::SHELLS, "parts": parts.collect::<Value>() })
 }
 
 /// The floor of a crowd, in the page's coordinates.

@@ -11,7 +11,7 @@ mod state;
 mod thumbnail;
 
 use serde::{Deserialize, Serialize};
-use volery::scene::{ColorBy, Group, View};
+use volery::scene::{ColorBy, Figure, Group, View};
 use volery_render::{Shading, Theme};
 
 use self::bodies::Bodies;
@@ -45,6 +45,8 @@ pub struct Look {
     pub theme: Theme,
     pub coloring: Coloring,
     pub trails: u32,
+    figure: Figure,
+    figure: Figure,
     flocks: Flocks,
     bodies: Bodies,
 }
@@ -58,7 +60,7 @@ impl Look {
 
     /// Takes on the look that a scene asks for.
     pub fn adopt(&mut self, view: &View) {
-        self.trails = view.trails;
+        (self.trails, self.figure) = (view.trails, view.figure);
         self.coloring = match view.color_by {
             ColorBy::Heading => Coloring::Heading,
             ColorBy::Speed => Coloring::Speed,
@@ -84,7 +86,7 @@ impl Look {
             Coloring::Speed => ColorBy::Speed,
             Coloring::Group => ColorBy::Group,
         };
-        View { color_by, trails: self.trails }
+        View { color_by, trails: self.trails, figure: self.figure }
     }
 
     /// Notes that the world has changed by more than a step.

@@ -1,6 +1,7 @@
 //! The part of the page's state that a world and its look decide.
 
 use serde_json::{Map, Value, json};
+use volery::scene::Figure;
 use volery::scene::{Group, Obstacle, Space};
 use volery::{Scene, Strips, World};
 use volery_render::{Palette, Rgb, SHADES, guides, shape};
@@ -46,7 +47,8 @@ impl Look {
             "strips": { "height": strips.height, "offset": strips.offset - scene.world.corner()[1] },
             "groups": self.groups(scene, &palette, *agents),
             "floor": scene.is_crowd().then(|| crowd::floor(scene, walls, &palette)),
-            "ladybird": crowd::ladybird(theme),
+            "ladybird": crowd::parts(Figure::Ladybird, theme),
+        "figure": crowd::parts(self.figure, theme),
             "colors": colors(&palette),
             "obstacles": obstacles,
         })
