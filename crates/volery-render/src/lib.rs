@@ -3,12 +3,12 @@
 //! The shapes and the [`Palette`] know nothing of files or pixels, and build for the browser. The default
 //! feature `pictures` adds a painter, and sinks that write PNG, GIF, MP4 and glTF.
 
+pub mod figure;
 #[cfg(feature = "pictures")]
 pub mod files;
 pub mod floor;
 pub mod guides;
 pub mod instances;
-pub mod ladybird;
 pub mod light;
 pub mod mesh;
 pub mod motion;

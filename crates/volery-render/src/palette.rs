@@ -5,7 +5,7 @@ use volery::Scene;
 use volery::scene::{ColorBy, Group, Object};
 
 use crate::Shading;
-use crate::ladybird::SHELLS;
+use crate::figure::SHELLS;
 
 /// Red, green and blue in sRGB.
 pub type Rgb = [u8; 3];

@@ -10,8 +10,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use volery::{Frame, Scene, World};
 use volery_io::StagedFile;
+use volery_render::figure::SHELLS;
 use volery_render::files::{Format, Options};
-use volery_render::ladybird::SHELLS;
 use volery_render::paint::{Painter, Picture, Size};
 use volery_render::{Palette, Rgb, Theme};
 

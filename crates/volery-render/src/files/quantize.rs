@@ -2,7 +2,7 @@
 
 use volery::Scene;
 
-use crate::{Palette, Rgb, Scenery, floor, guides, ladybird, light, mix, objects};
+use crate::{Palette, Rgb, Scenery, figure, floor, guides, light, mix, objects};
 
 /// How many strengths of each colour are candidates for the palette.
 const FADES: u8 = 24;
@@ -65,7 +65,7 @@ impl Quantizer {
             markings.truncate(16);
             colors.extend(markings.iter().map(|marking| mix(background, marking.color, marking.fill)));
             blends.extend(markings.iter().flat_map(|marking| fades(background, marking.color)));
-            for part in ladybird::parts(theme) {
+            for part in figure::parts(scene.view.figure, theme) {
                 let shells = palette.fixed().take(64).chain(palette.scale().iter().copied().step_by(8));
                 blends.extend(shells.chain([background]).flat_map(|shell| fades(shell, part.tint)));
             }

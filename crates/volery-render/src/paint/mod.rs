@@ -26,10 +26,10 @@ use self::raster::SHAPES_PER_THREAD;
 pub use self::size::Size;
 use self::sprite::Sprite;
 use self::trails::Trails;
-use self::walker::Ladybird;
+use self::walker::Walker;
 use crate::guides::{self, roams, vector};
 use crate::objects::{Cast, has_meshes};
-use crate::{Palette, Rgb, Theme, ladybird, shape};
+use crate::{Palette, Rgb, Theme, figure, shape};
 
 /// The steps in which a following camera makes up most of its lag.
 const CAMERA_LAG: f64 = 40.0;
@@ -171,17 +171,18 @@ impl Painter {
         let (Backdrop { camera, clip, .. }, wrapped) = (&self.backdrop, self.wrapped());
         let mark = self.marker(frame, moment);
         let walkers = frame.radii.par_iter().with_min_len(SHAPES_PER_THREAD).enumerate();
-        let ladybirds = walkers.filter_map(|(row, radius)| {
+        let bodies = walkers.filter_map(|(row, radius)| {
             let (mark, pose) = (mark(row), self.tracker.pose(row, frame.step as f64 - moment));
-            Some(Ladybird {
+            Some(Walker {
                 at: camera.project(mark.position)?.at,
                 forward: camera.turn(Vec3::from(pose.forward).as_dvec3()),
                 radius: (radius * camera.scale) as f32,
                 color: mark.color,
             })
         });
-        let (ladybirds, parts) = (ladybirds.collect::<Vec<_>>(), ladybird::parts(self.palette.theme));
-        raster::paint(&mut picture.pixels, picture.size, clip, &ladybirds, |band, walker| {
+        let (bodies, parts) =
+            (bodies.collect::<Vec<_>>(), figure::parts(self.scene.view.figure, self.palette.theme));
+        raster::paint(&mut picture.pixels, picture.size, clip, &bodies, |band, walker| {
             raster::each_copy(walker.at, walker.reach(), wrapped, |at| walker.paint_at(band, at, &parts));
         });
     }

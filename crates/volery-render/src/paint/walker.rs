@@ -1,16 +1,16 @@
-//! A walker as the camera sees it: a ladybird at its true size.
+//! A walker as the camera sees it: its figure at its true size.
 
 use glam::Vec2;
 
 use super::raster::Band;
-use crate::ladybird::{PARTS, Part, REACH};
+use crate::figure::{MOST_PARTS, Part, REACH};
 use crate::{Rgb, mix};
 
 /// A body whose radius has fewer pixels than this is a dot.
 const DOT_RADIUS: f32 = 0.7;
 
 #[derive(Clone, Copy)]
-pub(super) struct Ladybird {
+pub(super) struct Walker {
     pub at: Vec2,
     /// At length 1.
     pub forward: Vec2,
@@ -19,14 +19,14 @@ pub(super) struct Ladybird {
     pub color: Rgb,
 }
 
-impl Ladybird {
+impl Walker {
     /// How far it reaches, in pixels.
     pub fn reach(&self) -> f32 {
         REACH * self.radius + 0.5
     }
 
     /// Paints it with its centre `at` a pixel.
-    pub fn paint_at(&self, band: &mut Band<Rgb>, at: Vec2, parts: &[Part; PARTS]) {
+    pub fn paint_at(&self, band: &mut Band<Rgb>, at: Vec2, parts: &[Part]) {
         if self.radius < DOT_RADIUS {
             return band.dot(at, 1.0, |pixel, coverage| *pixel = mix(*pixel, self.color, coverage));
         }
@@ -61,7 +61,7 @@ impl Ladybird {
     }
 }
 
-/// A [`Part`] of one ladybird, in pixels along and across its body.
+/// A [`Part`] of one body, in pixels along and across its body.
 #[derive(Clone, Copy, Default)]
 struct Dab {
     from: Vec2,
@@ -75,7 +75,7 @@ struct Dab {
 }
 
 impl Dab {
-    fn new(part: &Part, owner: &Ladybird) -> Self {
+    fn new(part: &Part, owner: &Walker) -> Self {
         let [from, to] = part.ends.map(|end| Vec2::from(end) * owner.radius);
         let (way, half) = (to - from, part.radius * owner.radius);
         Self {
@@ -107,7 +107,7 @@ impl Dab {
 /// A list of dabs that needs no allocation.
 #[derive(Default)]
 struct Dabs {
-    room: [Dab; PARTS],
+    room: [Dab; MOST_PARTS],
     len: usize,
 }
 

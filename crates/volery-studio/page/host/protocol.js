@@ -93,7 +93,7 @@
 /**
  * A walker's look. Its body is the disc of radius 1, it faces along x, and each part is also mirrored in y.
  *
- * @typedef {object} Ladybird
+ * @typedef {object} Figure
  * @property {number} reach How far from its centre anything lies.
  * @property {number} fade A part is in full view at this many times its `leastRadius`.
  * @property {Rgb[]} shells The colours of a crowd's first groups.
@@ -210,7 +210,8 @@
  * @property {{ height: number, offset: number }} strips The index has borders at y = offset + k * height.
  * @property {Group[]} groups
  * @property {Colors} colors
- * @property {Ladybird} ladybird
+ * @property {Figure} ladybird
+ * @property {Figure} figure What this scene's walkers are painted as.
  * @property {Floor | null} floor Only a crowd has one.
  * @property {Obstacle[]} obstacles
  * @property {Point | null} home Where the attract tool pulls.

@@ -2,11 +2,11 @@
 
 import { cssColor } from "./format.js";
 
-/** @import { Ladybird } from "../host/protocol.js" */
+/** @import { Figure } from "../host/protocol.js" */
 
 /**
  * @param {CanvasRenderingContext2D} pen
- * @param {Ladybird} ladybird
+ * @param {Figure} ladybird
  * @param {{ at: number[], angle: number, radius: number, color: number[] }} walker In the pen's units.
  */
 export function paintLadybird(pen, { parts }, { at: [x, y], angle, radius, color }) {

@@ -4,7 +4,7 @@ import { drawFloor } from "../stage/overlay/floor.js";
 import { cssColor } from "./format.js";
 import { paintLadybird } from "./ladybird.js";
 
-/** @import { Ladybird, Obstacle, Preview } from "../host/protocol.js" */
+/** @import { Figure, Obstacle, Preview } from "../host/protocol.js" */
 
 /** @param {Obstacle} obstacle */
 function outline({ center: [x, y] = [0, 0], radius, size, points = [] }) {
@@ -19,7 +19,7 @@ function outline({ center: [x, y] = [0, 0], radius, size, points = [] }) {
  * @param {HTMLCanvasElement} canvas
  * @param {Preview} preview
  * @param {[number, number][]} triangle
- * @param {Ladybird} ladybird
+ * @param {Figure} ladybird
  */
 export function paintPreview(canvas, preview, triangle, ladybird) {
   const { size, window, agents, obstacles, floor, colors, facets, guides } = preview;

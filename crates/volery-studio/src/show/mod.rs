@@ -46,7 +46,6 @@ pub struct Look {
     pub coloring: Coloring,
     pub trails: u32,
     figure: Figure,
-    figure: Figure,
     flocks: Flocks,
     bodies: Bodies,
 }

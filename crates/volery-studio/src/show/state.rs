@@ -1,8 +1,7 @@
 //! The part of the page's state that a world and its look decide.
 
 use serde_json::{Map, Value, json};
-use volery::scene::Figure;
-use volery::scene::{Group, Obstacle, Space};
+use volery::scene::{Figure, Group, Obstacle, Space};
 use volery::{Scene, Strips, World};
 use volery_render::{Palette, Rgb, SHADES, guides, shape};
 
@@ -48,7 +47,7 @@ impl Look {
             "groups": self.groups(scene, &palette, *agents),
             "floor": scene.is_crowd().then(|| crowd::floor(scene, walls, &palette)),
             "ladybird": crowd::parts(Figure::Ladybird, theme),
-        "figure": crowd::parts(self.figure, theme),
+        "figure": crowd::parts(scene.view.figure, theme),
             "colors": colors(&palette),
             "obstacles": obstacles,
         })

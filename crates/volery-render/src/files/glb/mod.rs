@@ -115,7 +115,7 @@ impl Bake {
             let (object, radius) = (cast.object(scene, agent.id), frame.radii.get(row));
             let shape = match (object, group.mesh, radius) {
                 (Some(object), ..) => Shape::Mesh(object.mesh),
-                (None, None, Some(_)) => Shape::Ladybird,
+                (None, None, Some(_)) => Shape::Walker(scene.view.figure),
                 _ => Shape::Mesh(group.shape()),
             };
             let color =

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use color::{LinearSrgb, OpaqueColor, Srgb};
 use glam::{Vec2, Vec3};
 use serde_json::json;
-use volery::scene::Mesh;
+use volery::scene::{Figure, Mesh};
 
 use super::document::Document;
 use crate::mesh::{self, Facet};
-use crate::{Rgb, Theme, ladybird};
+use crate::{Rgb, Theme, figure};
 
 /// What a node shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub(super) enum Shape {
     /// A round obstacle.
     Ball,
     /// A walker.
-    Ladybird,
+    Walker(Figure),
 }
 
 impl Shape {
@@ -29,7 +29,8 @@ impl Shape {
             Self::Mesh(Mesh::Bird) => "bird",
             Self::Mesh(Mesh::Fish) => "fish",
             Self::Ball => "ball",
-            Self::Ladybird => "ladybird",
+            Self::Walker(Figure::Ladybird) => "ladybird",
+            Self::Walker(Figure::Person) => "person",
         }
     }
 
@@ -37,7 +38,7 @@ impl Shape {
         match self {
             Self::Mesh(mesh) => mesh::facets(mesh),
             Self::Ball => mesh::ball(3),
-            Self::Ladybird => dome(),
+            Self::Walker(figure) => dome(figure),
         }
     }
 }
@@ -95,10 +96,10 @@ fn linear(srgb: [f32; 3]) -> [f32; 3] {
     OpaqueColor::<Srgb>::new(srgb).convert::<LinearSrgb>().components.map(|share| share.clamp(0.0, 1.0))
 }
 
-/// The upper half of a ball, with a ladybird's head and spots.
-fn dome() -> Vec<Facet> {
-    let is_spot = |part: &ladybird::Part| part.strength == 1.0 && part.radius > 0.1 && part.tint[0] < 128;
-    let spots: Vec<_> = ladybird::parts(Theme::Light).into_iter().filter(is_spot).collect();
+/// The upper half of a ball, with a figure's dark parts.
+fn dome(figure: Figure) -> Vec<Facet> {
+    let is_spot = |part: &figure::Part| part.strength == 1.0 && part.radius > 0.1 && part.tint[0] < 128;
+    let spots: Vec<_> = figure::parts(figure, Theme::Light).into_iter().filter(is_spot).collect();
     let facets = mesh::ball(3).into_iter().filter(|facet| facet.corners.iter().any(|corner| corner.y > 1e-3));
     let shell = facets.map(|Facet { corners, normal, .. }| {
         let place = Vec2::new(normal.z, normal.x.abs());

@@ -7,7 +7,7 @@ import { shares, viewBlock } from "./common.js";
 import { Floor } from "./floor.js";
 import { boxLines, groundLines, guideLines, stripLines } from "./guides.js";
 import { History } from "./history.js";
-import { Ladybirds } from "./ladybirds.js";
+import { Walkers } from "./walkers.js";
 import { createLines } from "./lines.js";
 import { Smoother } from "./smoother.js";
 import { Solids } from "./solids.js";
@@ -24,7 +24,7 @@ export class Renderer {
   #gl;
   #history;
   #agents;
-  #ladybirds;
+  #walkers;
   #trails;
   #lines;
   #looks;
@@ -46,7 +46,7 @@ export class Renderer {
     this.#gl = gl;
     this.#history = new History(gl);
     this.#agents = new Agents(gl, triangle, looks);
-    this.#ladybirds = new Ladybirds(gl);
+    this.#walkers = new Walkers(gl);
     this.#trails = new Trails(gl);
     this.#lines = createLines(gl);
 
@@ -107,7 +107,7 @@ export class Renderer {
       this.#lines.draw([...boxLines(view), ...guideLines(view, state)]);
     }
     this.#trails.draw(this.#history, present, view);
-    if (state.floor) this.#ladybirds.draw(this.#history, state, view);
+    if (state.floor) this.#walkers.draw(this.#history, state, view);
     else this.#agents.draw(this.#history, state, view, meshed);
     if (view.flat && bodies?.showing) {
       gl.enable(gl.DEPTH_TEST);

@@ -1,15 +1,17 @@
-//! A walker's look: a ladybird from above, as a list of parts that any renderer can paint.
+//! A walker's look: a ladybird or a person from above, as a list of parts that any renderer can paint.
 //!
 //! Its body is the disc of radius 1, it faces along x, and each part is also painted mirrored in y.
 
+use volery::scene::Figure;
+
 use crate::{Rgb, Theme};
 
-/// How far from its centre anything of a ladybird lies.
+/// How far from its centre anything of a figure lies.
 pub const REACH: f32 = 1.5;
 /// A part is in full view at this many times its [`least_radius`](Part::least_radius).
 pub const FADE: f32 = 1.5;
-/// How many [`parts`] it has.
-pub const PARTS: usize = 14;
+/// The most [`parts`] that one has.
+pub const MOST_PARTS: usize = 14;
 
 /// The colours of a crowd's groups. The first two, which often meet, differ in lightness as well as in hue.
 pub const SHELLS: [Rgb; 8] = [
@@ -59,7 +61,24 @@ impl Part {
 }
 
 /// The parts, in the order of painting.
-pub fn parts(theme: Theme) -> [Part; PARTS] {
+pub fn parts(figure: Figure, theme: Theme) -> Vec<Part> {
+    match figure {
+        Figure::Ladybird => ladybird(theme).into(),
+        Figure::Person => person().into(),
+    }
+}
+
+fn person() -> [Part; 4] {
+    [
+        // The room that it takes, its shoulders, its face and its hair.
+        Part { strength: 0.45, ..Part::disc([0.0; 2], 2.0, BLACK, 2.0) },
+        Part { strength: 0.0, ..Part::line([[-0.08, 0.0], [-0.08, 0.5]], 0.46, BLACK, 2.0) },
+        Part::disc([0.42, 0.0], 0.3, WHITE, 3.0),
+        Part::disc([0.14, 0.0], 0.43, BLACK, 2.5),
+    ]
+}
+
+fn ladybird(theme: Theme) -> [Part; MOST_PARTS] {
     // Black antennae would be lost on a dark floor.
     let feeler = theme.pick([176, 180, 194], BLACK);
     let antenna = |ends, radius| Part { sticks_out: true, ..Part::line(ends, radius, feeler, 3.5) };

@@ -1,9 +1,9 @@
-/** Walkers: ladybirds at their true size, painted from the parts that the player describes. */
+/** Walkers at their true size, painted from the parts that the player describes. */
 
 import { Program, shares } from "./common.js";
 import { AGENT, MOST_LAPPED } from "./history.js";
 
-/** @import { Ladybird, State } from "../../host/protocol.js" */
+/** @import { Figure, State } from "../../host/protocol.js" */
 /** @import { View } from "../view.js" */
 /** @import { History } from "./history.js" */
 
@@ -25,7 +25,7 @@ void main() {
   gl_Position = place(project(offset).xy + along * local.x + vec2(-along.y, along.x) * local.y, 1.0);
 }`;
 
-/** @type {(ladybird: Ladybird) => string} */
+/** @type {(figure: Figure) => string} */
 const fragment = ({ parts, fade }) => /* glsl */ `
 in vec2 local;
 flat in vec3 color;
@@ -50,11 +50,11 @@ void main() {
   pixel = mix(beyond, body, clamp(radius + 0.5 - length(local), 0.0, 1.0));
 }`;
 
-export class Ladybirds {
+export class Walkers {
   #gl;
   /** @type {Map<string, Program>} By their source, which differs between the themes. */
   #programs = new Map();
-  /** @type {{ ladybird: Ladybird, program: Program } | undefined} */
+  /** @type {{ figure: Figure, program: Program } | undefined} */
   #latest;
 
   /** @param {WebGL2RenderingContext} gl */
@@ -67,25 +67,25 @@ export class Ladybirds {
    * @param {State} state
    * @param {View} view
    */
-  draw(history, { ladybird, groups }, view) {
+  draw(history, { figure, groups }, view) {
     const [present] = history.snapshots;
-    const program = this.#programFor(ladybird);
+    const program = this.#programFor(figure);
     for (const group of groups.keys()) {
       const copies = view.period[0] && present.counts[group] < MOST_LAPPED ? 4 : 1;
       for (let copy = 0; copy < copies; copy++) {
-        program.use({ group, reach: ladybird.reach, lap: [copy & 1, copy >> 1] });
+        program.use({ group, reach: figure.reach, lap: [copy & 1, copy >> 1] });
         history.draw(present, group, "quads");
       }
     }
   }
 
-  /** @param {Ladybird} ladybird */
-  #programFor(ladybird) {
-    if (this.#latest?.ladybird === ladybird) return this.#latest.program;
-    const source = fragment(ladybird);
+  /** @param {Figure} figure */
+  #programFor(figure) {
+    if (this.#latest?.figure === figure) return this.#latest.program;
+    const source = fragment(figure);
     const program = this.#programs.get(source) ?? new Program(this.#gl, VERTEX, source);
     this.#programs.set(source, program);
-    this.#latest = { ladybird, program };
+    this.#latest = { figure, program };
     return program;
   }
 }
