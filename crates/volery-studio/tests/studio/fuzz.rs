@@ -19,13 +19,14 @@ const LIMITS: Limits = Limits { agents: 800, pairs: 2e7, timeline_bytes: 4 << 20
 const MOST_TIME: Duration = Duration::from_secs(30);
 const MOST_BYTES: u64 = 128 << 20;
 
-const SCENES: &str = "sparse predator obstacles aviary swarm swarm follow-path follow-leader seek-arrive mill \
+const SCENES: &str = "sparse predator obstacles aviary swarm swarm swarm follow-path follow-leader seek-arrive mill \
                       ladybirds-8 ladybirds-obstacles corridor families evacuation";
 const ANY: &str = "set set set set set set obstacle move remove clear select seek seek step restart play pause \
                    speed view theme search plot link link file share export";
 const FLOCK: &str = "predator startle attract";
 const CROWD: &str = "wall plan walker goal";
-const EDITOR: &str = "addObject property property rename delete assign unassign loadMembers undo redo choose";
+const EDITOR: &str =
+    "addObject property property rename delete assign unassign loadMembers undo undo redo choose";
 const RARE: &str = "lesson preview load restore recording backup dance";
 const PATHS: &str = "dt seed world.edges world.size world.origin world.walkable obstacles obstacles.0 \
                      obstacles.0.radius groups groups.hunters groups.*.goal objects.0 measure.lines . 0";
@@ -144,11 +145,21 @@ impl Session {
             "rename" | "unassign" => {
                 json!({ "item": item[0], "name": self.rng.choice([&other[1], &json!("New")]) })
             }
-            "property" => json!({
-                "item": self.rng.choice([swarm, &item[0]]),
-                "key": self.word("position size scale mesh held debug max_speed neighbor_dist turn_factor members"),
-                "value": self.anything(),
-            }),
+            "property" => {
+                let (item, keys, value) = match self.rng.u8(..6) {
+                    0 => (swarm, "position size", self.point(0.5).into()),
+                    1 => (swarm, "held debug", self.rng.bool().into()),
+                    2 => (swarm, "max_speed neighbor_dist turn_factor", self.number(3.0).into()),
+                    3 => (&item[0], "position", self.point(0.5).into()),
+                    4 => (&item[0], "scale", self.number(3.0).into()),
+                    _ => (
+                        self.rng.choice([swarm, &item[0]]).unwrap(),
+                        "mesh members name agent count",
+                        self.anything(),
+                    ),
+                };
+                json!({ "item": item, "key": self.word(keys), "value": value })
+            }
             _ => json!({
                 "at": self.point(1.0), "from": self.point(1.0), "to": self.point(1.0), "by": self.point(0.1),
                 "goal": self.rng.bool().then(|| self.point(1.0)), "radius": self.rng.bool().then(|| self.number(5.0)),
