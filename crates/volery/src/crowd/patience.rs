@@ -1,7 +1,8 @@
 //! What a walker does when it gets no further: it gives way, or near its goal it settles for where it is.
 //!
-//! All of it goes by what can be seen. Of two who block each other, the one who faces more toward
-//! [`RIGHT_OF_WAY`] goes on. That is the same all along a queue, so those behind one who backs off do so too.
+//! Of two who block each other, the one who faces more toward [`RIGHT_OF_WAY`] goes on. That is the same all along
+//! a queue, so those behind one who backs off do so too. Those bound for one place give way to each other only at
+//! the door itself, or their whole queue would back far away from it.
 
 use super::look::Lookout;
 use super::person::{Errand, Mind, Person};
@@ -18,8 +19,11 @@ const PROGRESS: f32 = 0.25;
 /// Others within this gap, in metres, are in the way.
 const CLOSE: f32 = 0.45;
 
-/// Above this share of its pace, a walker walks freely.
-const FREE: f32 = 0.5;
+/// Routes that end this near each other, in metres, lead to one place.
+const ONE_PLACE: f32 = 2.0;
+/// A walker is at the door within this many metres of its next corner.
+const AT_THE_DOOR: f32 = 1.5;
+
 /// A place is narrow if a wall is within this gap, in metres.
 const NARROW: f32 = 1.0;
 /// The seconds without progress after which a walker yields to the right of way in a narrow place and in the
@@ -50,7 +54,6 @@ pub(super) struct Moment<'a> {
 struct Obstruction {
     /// One who comes the other way.
     opposes: bool,
-
     /// One who stands for good.
     rests: bool,
     /// Anyone who has stopped.
@@ -58,7 +61,12 @@ struct Obstruction {
 }
 
 impl Obstruction {
-    fn of(person: &Person, wish: Spot, scenery: &Scenery, lookout: &Lookout) -> Self {
+    fn of(
+        person: &Person,
+        &Intent { wish, distance: to_go, .. }: &Intent,
+        scenery: &Scenery,
+        lookout: &Lookout,
+    ) -> Self {
         let mut found = Self::default();
         for (at, offset) in lookout.company.others().filter(|(_, offset)| offset.dot(wish) >= 0.0) {
             let (distance, size) = (offset.length(), scenery.roster.sizes[at]);
@@ -66,9 +74,12 @@ impl Obstruction {
                 continue;
             }
             let facing = scenery.roster.facing(at);
-            let opposes = size > 0.0 && facing.dot(wish) < -0.4 && facing.dot(offset) < -0.3 * distance;
-            found.opposes |= opposes;
-
+            let faces = size > 0.0 && facing.dot(wish) < -0.4 && facing.dot(offset) < -0.3 * distance;
+            let (mine, theirs) = (&person.mind, scenery.roster.mind(at));
+            let is_fellow = mine.has_route
+                && theirs.has_route
+                && (theirs.route.finish.spot - mine.route.finish.spot).length() < ONE_PLACE;
+            found.opposes |= faces && (!is_fellow || to_go < AT_THE_DOOR);
             found.rests |= size < 0.0;
             found.stops |= scenery.roster.velocity(at).squared() < STOPPED * STOPPED;
         }
@@ -99,10 +110,11 @@ pub(super) fn reconsider(person: &mut Person, intent: &mut Intent, moment: Momen
 #[inline(never)]
 fn lose_patience(person: &mut Person, intent: &mut Intent, moment: Moment) -> bool {
     let Moment { scenery, lookout, seconds, dice, stays } = moment;
-    let blocked = Obstruction::of(person, intent.wish, scenery, lookout);
-    let (spot, radius) = (person.position, person.radius());
-    let near = lookout.walls.iter().filter(|wall| wall.away(spot).length() - wall.radius - radius < NARROW);
-    let is_narrow = near.clone().next().is_some();
+    let blocked = Obstruction::of(person, intent, scenery, lookout);
+    let is_narrow = lookout
+        .walls
+        .iter()
+        .any(|wall| wall.away(person.position).length() - wall.radius - person.radius() < NARROW);
     let mind = &mut person.mind;
     if stays && mind.errand != Errand::Mother {
         // It tries for about as long as it would take to walk round those who are there.
@@ -116,10 +128,7 @@ fn lose_patience(person: &mut Person, intent: &mut Intent, moment: Moment) -> bo
     // Something happens once in so many seconds, on average.
     let once_in = |mean: f32| draw(0) * mean < seconds;
     if mind.giving_way > 0.0 {
-        // One who walks freely in the open has made way. If it went on, a file of such could drive each other far off.
-        let is_hemmed_in = person.velocity.length() < FREE * mind.pace
-            || near.clone().any(|one| near.clone().any(|other| one.away(spot).dot(other.away(spot)) < 0.0));
-        mind.giving_way = (mind.giving_way - seconds).max(if must_yield && is_hemmed_in { 0.5 } else { 0.0 });
+        mind.giving_way = (mind.giving_way - seconds).max(if must_yield { 0.5 } else { 0.0 });
     } else if must_yield && mind.stalled > if is_narrow { YIELD_IN_NARROWS } else { YIELD_IN_THE_OPEN } {
         back_off(mind, 1.0 + draw(1), 0.7);
     } else if intent.pace > 0.0 && !(stays && blocked.rests && intent.is_last) {

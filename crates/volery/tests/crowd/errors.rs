@@ -106,7 +106,7 @@ fn keys_that_do_not_go_together_are_refused() {
         ("[groups.a]\nagents = [[1, 1, 2, 2, 0.2, -1]]", "groups.a.agents.0", "speed"),
         ("[groups.a]\nradius_spread = 0.3", "groups.a.radius_spread", "radius"),
         ("[groups.a]\ncount = 100\narea = [[0, 0], [5, 5]]", "groups.a.count", "grid"),
-        ("[groups.a]\ncount = 200000000\narea = [[0, 0], [5, 5]]", "groups.a.count", "room"),
+        ("[groups.a]\ncount = 100000\narea = [[0, 0], [5, 5]]", "groups.a.count", "room"),
         ("[groups.a]\nmothers = 'a'", "groups.a.mothers", "themselves"),
         ("[groups.a]\ncount = 0\n[groups.b]\nmothers = 'a'\ncount = 2", "groups.b.mothers", "no walkers"),
         ("[groups.a]\nhome = {}", "groups.a.home", "flocks"),

@@ -77,5 +77,5 @@ fn inspecting_measuring_and_cloning_leave_a_run_alone() {
 #[test]
 fn hashes_are_the_recorded_ones() {
     let hashes = ["open", "wrap"].map(|edges| format!("{:016x}", outcome(busy(1, edges), 200).0));
-    assert_eq!(hashes, ["3d0f547bb354e04d", "a602539953f12f87"]);
+    assert_eq!(hashes, ["004d0fba2826a94b", "0eefe7e7a6d9f8bf"]);
 }
