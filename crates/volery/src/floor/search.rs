@@ -144,7 +144,8 @@ impl Search<'_> {
         while first.is_none() && tried < bound {
             let mut least = (tried + width).min(bound);
             for &(node, length) in &*found {
-                if (tried <= length) & (length < least)
+                if length < least
+                    && tried <= length
                     && shadows.is_clear(from, self.map.nodes[usize::from(node)].at, radius)
                 {
                     (first, least) = (Some(node.into()), length);

@@ -333,7 +333,7 @@ fn conform_scene(tree: &mut Value) -> Result<()> {
         optional_cells(tree)
             .zip(&empty)
             .filter(|(_, is_empty)| **is_empty)
-            .for_each(|(cell, _)| cell.clone_from(with))
+            .for_each(|(cell, _)| cell.clone_from(with));
     };
     fill(tree, &json!(0));
     conform(tree, Scene::schema())?;

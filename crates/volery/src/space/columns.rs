@@ -109,6 +109,41 @@ impl Columns {
         states.zip(first..).for_each(|(state, at)| self.set(at, state));
     }
 
+    /// Adds the agents of `other`, with their memory if these have any.
+    pub fn append(&mut self, other: &Self) {
+        let (first, len) = (self.len, other.len);
+        self.resize(first + len);
+        self.id[first..][..len].copy_from_slice(other.ids());
+        for (to, from) in self.columns_mut().zip(other.columns()) {
+            to[first..][..len].copy_from_slice(&from[..len]);
+        }
+    }
+
+    /// Takes the state, but not the ids, of the agents at some `places` of `other`.
+    pub fn pick(&mut self, other: &Self, places: &[u32]) {
+        self.keep_memory(other.has_memory);
+        self.resize(places.len());
+        for (to, from) in self.columns_mut().zip(other.columns()) {
+            let from = &from[..];
+            to.iter_mut().zip(places).for_each(|(to, &place)| *to = from[place as usize]);
+        }
+    }
+
+    /// The arrays of numbers that are in use.
+    fn columns(&self) -> impl Iterator<Item = &Column<f32>> {
+        [&self.position, &self.velocity, &self.memory]
+            .into_iter()
+            .flatten()
+            .filter(|column| !column.is_empty())
+    }
+
+    fn columns_mut(&mut self) -> impl Iterator<Item = &mut Column<f32>> {
+        [&mut self.position, &mut self.velocity, &mut self.memory]
+            .into_iter()
+            .flatten()
+            .filter(|column| !column.is_empty())
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = State> {
         (0..self.len).map(|at| self.get(at))
     }

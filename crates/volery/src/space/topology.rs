@@ -121,19 +121,11 @@ impl Clone for Topology {
     }
 }
 
-fn append(pool: &mut Grid, grid: &Grid) {
-    let (Grid { agents, heading, .. }, dimensions) = (pool, grid.agents.dimensions);
-    let (first, len) = (agents.len(), grid.agents.len());
-    agents.resize(first + len);
-    columns::resize(heading, dimensions, first + len);
-    agents.id[first..][..len].copy_from_slice(grid.agents.ids());
-    for (to, from) in [
-        (&mut agents.position, &grid.agents.position),
-        (&mut agents.velocity, &grid.agents.velocity),
-        (heading, &grid.heading),
-    ] {
-        for axis in 0..dimensions {
-            to[axis][first..][..len].copy_from_slice(&from[axis][..len]);
-        }
+fn append(Grid { agents, heading, .. }: &mut Grid, grid: &Grid) {
+    let first = agents.len();
+    agents.append(&grid.agents);
+    columns::resize(heading, agents.dimensions, agents.len());
+    for axis in 0..agents.dimensions {
+        heading[axis][first..agents.len()].copy_from_slice(&grid.heading[axis][..grid.agents.len()]);
     }
 }

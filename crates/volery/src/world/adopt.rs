@@ -7,7 +7,7 @@ use super::muster::{Muster, Present};
 use super::plan::{Plan, SharedRule};
 use super::spare::Spare;
 use super::stage::Stage;
-use super::{ObstacleId, World};
+use super::{ObstacleId, World, pool};
 use crate::crowd::{Clock, Crowd};
 use crate::floor::Anchor;
 use crate::scene::{Edges, Object, Obstacle, Scene, validate};
@@ -60,9 +60,10 @@ impl World {
             ..self.stage.clone()
         };
         let groups = scene.groups.iter().enumerate();
-        let plans: Vec<Plan> = groups
+        let mut plans: Vec<Plan> = groups
             .map(|(at, (name, group))| Plan::new((name, group), scene, &stage, own_rule(at, name)))
             .collect();
+        pool::bind(&mut plans, scene);
         let reach = plans.iter().map(|plan| plan.avoid.reach).fold(0.0, f32::max);
         if self.has_other_ground(scene) || reach != stage.solids.reach {
             stage.solids =

@@ -126,6 +126,7 @@ impl World {
                     Plan::new((other, group), &self.scene, &self.stage, self.plans[at].own_rule());
             }
         }
+        super::pool::bind(&mut self.plans, &self.scene);
         Ok(())
     }
 

@@ -5,6 +5,8 @@ use serde::Serialize;
 use super::World;
 use super::motion::Senses;
 use super::plan::Plan;
+use super::pool::Pools;
+use crate::Search;
 
 use super::urges::FLIGHTS;
 use crate::lanes::{Dice, Vector, Word};
@@ -137,8 +139,12 @@ impl World {
             Range { name, radius: radius.into(), neighbors }
         };
 
-        let mates: Vec<_> =
-            plan.flockmates.iter().flat_map(|&mates| look(&mover, &self.grids[mates], &plan.sight)).collect();
+        let mut pools = Pools::default();
+        pools.fill(&self.plans, &self.grids, (Search::GRID, self.set));
+        let mates: Vec<_> = plan
+            .mates(pools.of(plan), &self.grids)
+            .flat_map(|mates| look(&mover, mates, &plan.sight))
+            .collect();
         let nearest = (plan.rule.nearest() > 0).then(|| self.look_for_nearest(&mover, group, at));
         let wide = nearest.as_ref().unwrap_or(&mates);
         let ranges = radii.iter().map(|&(name, radius)| match &nearest {

@@ -12,6 +12,7 @@ mod keep;
 pub(crate) mod motion;
 mod muster;
 pub(crate) mod plan;
+mod pool;
 mod read;
 mod roll;
 pub mod slab;
@@ -40,6 +41,7 @@ use host::Driven;
 pub use host::{Event, EventKind};
 pub use inspect::{Force, Inspection, Range, Seen};
 use plan::Plan;
+use pool::Pools;
 pub use read::{Arrays, Strips};
 use roll::LatestRoll;
 use slab::Company;
@@ -74,6 +76,7 @@ pub struct World {
     pub(crate) grids: Vec<Grid>,
     spares: Vec<Spare>,
     topologies: Vec<Topology>,
+    pools: Pools,
     obstacle_ids: Vec<ObstacleId>,
     next_obstacle_id: u64,
     /// The scheduled edits, of which those from `next_edit` on are still to come.
@@ -130,6 +133,7 @@ impl World {
             grids: Vec::new(),
             spares: Vec::new(),
             topologies: Vec::new(),
+            pools: Pools::default(),
             obstacle_ids: Vec::new(),
             next_obstacle_id: 0,
             edits: scene.edits[..].into(),
@@ -185,7 +189,8 @@ impl World {
     /// Writes each flock's next state to its spare buffer.
     fn move_to_spares(&mut self) {
         self.sort();
-        let Self { stage, plans, grids, spares, topologies, .. } = self;
+        let Self { stage, plans, grids, spares, topologies, pools, .. } = self;
+        pools.fill(plans, grids, (self.search, self.set));
         topologies.resize_with(plans.len(), Topology::default);
         for (group, (plan, topology)) in
             plans.iter().zip(&mut *topologies).enumerate().filter(|(_, (plan, _))| plan.rule.nearest() > 0)
@@ -207,9 +212,12 @@ impl World {
             step: self.steps,
             set: self.set,
         };
+        pools.move_as_one(&context, plans, spares);
         share(Groups { first: 0, grids: &mut [], spares }, &|groups| {
-            for (group, spare) in (groups.first..).zip(groups.spares) {
-                step::move_group(&context, &plans[group], group, &mut spare.agents);
+            for (group, spare) in
+                (groups.first..).zip(groups.spares).filter(|&(group, _)| !plans[group].moves_in_pool())
+            {
+                step::move_group(&context, (&plans[group], group), pools, &mut spare.agents);
             }
         });
         self.move_driven();

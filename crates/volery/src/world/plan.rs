@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::pool::Bond;
 use super::stage::Stage;
 use super::step::Kernel;
 use super::urges::{Steerer, Urges};
@@ -17,7 +18,7 @@ use crate::models::vicsek::VicsekRule;
 use crate::models::{Rule, Tally, metric_radii};
 use crate::scene::{Group, MAX_NEAREST, Model, Scene, validate};
 use crate::space::columns::Columns;
-use crate::space::grid::Spacing;
+use crate::space::grid::{Grid, Spacing};
 use crate::space::sight::Sight;
 
 #[derive(Clone, Debug)]
@@ -31,6 +32,7 @@ pub(crate) struct Plan {
     pub is_own_rule: bool,
     /// The groups whose agents are neighbours, its own among them, in the scene's order.
     pub flockmates: Vec<usize>,
+    pub bond: Option<Bond>,
     pub urges: Urges,
     pub avoid: Avoid,
 }
@@ -156,6 +158,7 @@ impl Plan {
             agility,
             dt: scene.dt as f32,
             flockmates,
+            bond: None,
             urges: steerer.urges(),
             avoid: Avoid {
                 distance: distance as f32,
@@ -163,6 +166,21 @@ impl Plan {
                 reach: (distance.max(agility.top_speed * scene.pace(group) * scene.dt) * 1.01) as f32,
             },
         }
+    }
+
+    /// The grids in which it finds its flockmates: its `pool`, or else theirs.
+    #[inline(always)]
+    pub(super) fn mates<'a>(
+        &'a self,
+        pool: Option<&'a Grid>,
+        grids: &'a [Grid],
+    ) -> impl Iterator<Item = &'a Grid> {
+        let count = if pool.is_some() { 1 } else { self.flockmates.len() };
+        self.flockmates[..count].iter().map(move |&mate| pool.unwrap_or(&grids[mate]))
+    }
+
+    pub(super) fn moves_in_pool(&self) -> bool {
+        self.bond.is_some_and(|bond| bond.moves_as_one)
     }
 
     pub(super) fn own_rule(&self) -> Option<SharedRule> {

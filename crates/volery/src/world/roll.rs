@@ -72,13 +72,16 @@ impl Roll {
 /// The latest roll of a world. No id is given out twice, so it holds for as long as the world has given out as many,
 /// and has as many left.
 #[derive(Debug, Default)]
-pub(super) struct LatestRoll(Mutex<Option<((u32, usize), Arc<Roll>)>>);
+pub(super) struct LatestRoll(Mutex<Option<(Counts, Arc<Roll>)>>);
+
+/// How many ids a world has given out, and how many agents it has.
+type Counts = (u32, usize);
 
 impl LatestRoll {
-    pub fn get(&self, given_and_left: (u32, usize), make: impl FnOnce() -> Roll) -> Arc<Roll> {
+    pub fn get(&self, now: Counts, make: impl FnOnce() -> Roll) -> Arc<Roll> {
         let mut latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        latest.take_if(|(counts, _)| *counts != given_and_left);
-        latest.get_or_insert_with(|| (given_and_left, make().into())).1.clone()
+        latest.take_if(|(counts, _)| *counts != now);
+        latest.get_or_insert_with(|| (now, make().into())).1.clone()
     }
 }
 

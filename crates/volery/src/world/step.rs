@@ -7,6 +7,7 @@ use fearless_simd::{dispatch, prelude::*};
 use super::forces::Pushes;
 use super::motion::Senses;
 use super::plan::Plan;
+use super::pool::Pools;
 use super::stage::Stage;
 use super::urges::FLIGHTS;
 use crate::lanes::{Dice, InstructionSet, Lane, MAX_LANES, Twin, Vector, Wide, inlined, outlined};
@@ -53,11 +54,20 @@ thread_local! {
 }
 
 /// Writes the new positions and velocities of a group's agents to `moved`, in the order of its grid.
-pub(super) fn move_group(context: &Context, plan: &Plan, group: usize, moved: &mut Columns) {
-    plan.rule.move_all(
-        Kernel { context, plan, grid: &context.grids[group], topology: &context.topologies[group] },
-        moved,
-    );
+pub(super) fn move_group(
+    context: &Context,
+    (plan, group): (&Plan, usize),
+    pools: &Pools,
+    moved: &mut Columns,
+) {
+    let (grid, topology) = (&context.grids[group], &context.topologies[group]);
+    plan.rule.move_all(Kernel { context, plan, grid, pool: pools.of(plan), topology }, moved);
+}
+
+/// The same for the groups of a `pool`, which all have this `plan`.
+pub(super) fn move_pool(context: &Context, plan: &Plan, pool: &Grid, moved: &mut Columns) {
+    let topology = &context.topologies[plan.flockmates[0]];
+    plan.rule.move_all(Kernel { context, plan, grid: pool, pool: Some(pool), topology }, moved);
 }
 
 /// Consecutive agents, and the place for their new state.
@@ -106,6 +116,7 @@ pub(crate) struct Kernel<'a> {
     context: &'a Context<'a>,
     plan: &'a Plan,
     grid: &'a Grid,
+    pool: Option<&'a Grid>,
     topology: &'a Topology,
 }
 
@@ -135,7 +146,7 @@ impl Kernel<'_> {
         stretch: &mut Stretch,
         scratch: &mut Scratch,
     ) {
-        let Self { context: Context { stage, grids, .. }, plan, grid, topology } = self;
+        let Self { context: Context { stage, grids, .. }, plan, grid, pool, topology } = self;
         let (zero, has_urges) =
             (Wide::splat(simd, 0.0), plan.has_urges(stage) || self.context.pushes.is_some());
         let mut escapes = [[Vector::<_, D>::zero(zero); BUNCHES]; FLIGHTS];
@@ -146,8 +157,8 @@ impl Kernel<'_> {
             Batch::before(grid, stretch.first..stretch.first + stretch.len).joining_thin_strips(things);
         while batch.advance::<S, D>(simd) {
             let mut sums = [R::Sums::zero(zero); BUNCHES];
-            for (candidates, &mates) in scratch.flockmates.iter_mut().zip(&plan.flockmates) {
-                let walk = Walk { batch: &batch, grid: &grids[mates], sight: &plan.sight };
+            for (candidates, mates) in scratch.flockmates.iter_mut().zip(plan.mates(pool, grids)) {
+                let walk = Walk { batch: &batch, grid: mates, sight: &plan.sight };
                 walk.add_up(simd, candidates, &mut sums, rule);
             }
             if rule.nearest() > 0 {

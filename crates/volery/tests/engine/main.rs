@@ -18,6 +18,7 @@ mod members;
 mod nearest;
 mod obstacles;
 mod physics;
+mod pools;
 mod predators;
 mod random_worlds;
 mod recordings;

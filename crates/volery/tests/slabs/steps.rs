@@ -37,6 +37,17 @@ fn every_model_edge_and_edit_gives_the_bits_of_one_process() {
 }
 
 #[test]
+fn many_groups_that_flock_together_give_the_bits_of_one_process() {
+    for speeds in [[4; 4], [3, 4, 5, 6]] {
+        let group = |(name, speed)| {
+            format!("groups.{name} = {{ max_speed = {speed}, flock_with = ['a', 'b', 'c', 'd'] }}\n")
+        };
+        let text: String = ["a", "b", "c", "d"].into_iter().zip(speeds).map(group).collect();
+        assert_as_one(&Scene::from_toml(&text).unwrap(), 20, 3);
+    }
+}
+
+#[test]
 fn the_built_in_flocks_run_or_are_refused_by_name() {
     let mut ran = 0;
     for builtin in volery::scene::BUILTINS {
