@@ -75,8 +75,11 @@ class Players {
       const opened = client.request({ type: "recording", name: file?.name, file, ...reading });
       const ignore = () => {};
       if (this.#theme) client.request(this.#theme).catch(ignore);
-      if (matchMedia("(prefers-reduced-motion: reduce)").matches)
+      if (matchMedia("(prefers-reduced-motion: reduce)").matches) {
         client.request({ type: "pause" }).catch(ignore);
+        // It may have begun to play before it heard that.
+        client.request({ type: "seek", step: 0 }).catch(ignore);
+      }
       await opened;
     } catch (error) {
       client.close();
