@@ -153,27 +153,56 @@ fn floor_plans() {
     });
 }
 
-/// Changes the content of one block, and gives it the right length and checksum.
-fn forge(snapshot: &[u8], _: &[u8], dice: &mut Dice) -> Vec<u8> {
+/// Has `change` change a snapshot's blocks, and gives them the right lengths and checksums.
+fn reforged(snapshot: &[u8], change: impl FnOnce(&mut [(&[u8], Vec<u8>)])) -> Vec<u8> {
     let (mut blocks, mut rest) = (Vec::new(), &snapshot[Snapshot::MAGIC.len()..]);
     while let Some((frame, after)) = rest.split_first_chunk::<8>() {
         let length = u32::from_le_bytes(*frame.last_chunk().unwrap()) as usize;
         blocks.push((&frame[..4], after[..length].to_vec()));
         rest = &after[length + 4..];
     }
-    for _ in 0..dice.gen_range(1..=2) {
-        let at = dice.gen_range(1..blocks.len() - 1);
-        let (tag, content) = &mut blocks[at];
-        *content = if *tag == b"head" {
-            mutate::text(content, HALL.as_bytes(), dice)
-        } else {
-            mutate::word(content, dice)
-        };
-    }
+    change(&mut blocks);
     blocks.into_iter().fold(Snapshot::MAGIC.to_vec(), |file, (tag, content)| {
         let block = [tag, &(content.len() as u32).to_le_bytes(), &content].concat();
         [&file, &block, &crc32fast::hash(&block).to_le_bytes()[..]].concat()
     })
+}
+
+fn forge(snapshot: &[u8], _: &[u8], dice: &mut Dice) -> Vec<u8> {
+    reforged(snapshot, |blocks| {
+        for _ in 0..dice.gen_range(1..=2) {
+            let (tag, content) = &mut blocks[dice.gen_range(1..blocks.len() - 1)];
+            *content = if *tag == b"head" {
+                mutate::text(content, HALL.as_bytes(), dice)
+            } else {
+                mutate::word(content, dice)
+            };
+        }
+    })
+}
+
+/// What only long runs of this fuzzer come upon.
+#[test]
+fn rare_faults() {
+    let scene =
+        Scene::from_toml("[groups.a]\nmodel = 'walker'\ncount = 2\nspeed = 1e-45\ngoal = [9, 9]").unwrap();
+    let (world, mut saved) = (World::new(&scene).unwrap(), Vec::new());
+    world.save(&mut saved).unwrap();
+    play(World::restore(&saved[..]).unwrap());
+    assert!(world.crowd_measures().unwrap().time_ratio.is_finite());
+
+    let refusal = |forged: Vec<u8>| World::restore(&forged[..]).unwrap_err().message;
+    // The first walker's velocity and its spin.
+    for word in [3, 8] {
+        let forged =
+            reforged(&saved, |blocks| blocks[2].1[4 * word..][..4].copy_from_slice(&1e30_f32.to_le_bytes()));
+        assert!(refusal(forged).contains("impossibly fast"));
+    }
+    let forged = reforged(&saved, |blocks| {
+        let head = String::from_utf8_lossy(&blocks[1].1);
+        blocks[1].1 = head.replace("\"arrived\":0", &format!("\"arrived\":{}", u64::MAX)).into();
+    });
+    assert!(refusal(forged).contains("impossibly large"));
 }
 
 #[test]

@@ -54,6 +54,8 @@ impl Guide<'_> {
         (mind.has_arrived, mind.leg, mind.start) = (false, 0, clock.time as f32);
         (mind.stalled, mind.giving_way, mind.free_time, mind.has_route) = (0.0, 0.0, 0.0, false);
         mind.route = Route::default();
+        // Under a micrometre a second it stands, for the time of its walk might not fit an `f32`.
+        mind.pace = if mind.pace < 1e-6 { 0.0 } else { mind.pace };
         let size = person.body.size.abs() * if mind.pace == 0.0 { -1.0 } else { 1.0 };
         person.body = Body { size, wait: 0.0, is_near: 1.0, ..person.body };
     }

@@ -147,6 +147,11 @@ impl Crowd {
             sharp_turns,
             ..
         } = head;
+        let totals = [arrived, timed, steps, acceleration, sharp_turns].into_iter();
+        let mut totals = totals.chain(head.crossings.iter().map(|line| line.0.unsigned_abs()));
+        if totals.any(|total| total > 1 << 62) || times.max(ratios) > 1 << 126 {
+            return Err(damaged("its crowd's totals are impossibly large"));
+        }
         let crossings = head.crossings.iter().map(|&(count, times)| Crossings { count, times }).collect();
         let effort = Effort { steps, acceleration, sharp_turns };
         let ledger =

@@ -99,7 +99,7 @@ impl World {
             }
             under_way += u64::from(mind.errand != Errand::Direction);
             if let Some([time, ratio]) =
-                ledger::timing(mind, self.time() + f64::from(rest(guide, &person) / mind.pace))
+                ledger::timing(mind, self.time() + f64::from(rest(guide, &person)) / f64::from(mind.pace))
             {
                 times.add(time);
                 ratios.add(ratio);
