@@ -62,7 +62,6 @@ impl Candidates {
                 &grid.agents.position[axis][..grid.agents.len() + MAX_LANES]
             }),
             radii2: [like[0].constant(radii[0] * radii[0]), like[0].constant(radii[1] * radii[1])],
-            has_close: radii[1] > 0.0,
             low: like,
             high: like,
             lengths: [0; 2],
@@ -244,8 +243,6 @@ type Lists<'a> = [&'a mut [u32]; 2];
 struct Sieve<'a, S: Simd, const D: usize> {
     position: [&'a [f32]; D],
     radii2: [Wide<S>; 2],
-    /// Whether the second is above zero.
-    has_close: bool,
     low: Vector<Wide<S>, D>,
     high: Vector<Wide<S>, D>,
     /// How much of each list is filled.
@@ -270,7 +267,7 @@ impl<S: Simd, const D: usize> Sieve<'_, S, D> {
             }
             // Rounding keeps order, so this is never more than the distance that an agent in the box finds.
             let gap2 = gap.squared();
-            for ring in (0..2).filter(|&ring| ring == 0 || self.has_close) {
+            for ring in 0..2 {
                 let length = self.lengths[ring] as u32 as usize;
                 let room = &mut lists[ring][length..length + Wide::<S>::LANES];
                 self.lengths[ring] += Wide::<S>::append(places, real & gap2.smaller(self.radii2[ring]), room);
